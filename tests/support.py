@@ -7,9 +7,11 @@ import pandas as pd
 import pytest
 
 from fuzzyrules import make_learner
+from fuzzyrules.data.builtin import fetch
 
 ROOT = Path(__file__).parent.parent
-PAPER_SETS = ("iris", "wine", "breast_cancer_wisconsin", "pima", "cryotherapy")
+PACKAGED_SETS = ("iris", "wine", "breast_cancer_wisconsin", "pima")
+PAPER_SETS = (*PACKAGED_SETS, "cryotherapy")
 
 # Short searches, for tests that ask whether a learner works rather than how well.
 _QUICK_TWO_STAGE = {"population": 20, "generations": 40}
@@ -33,13 +35,16 @@ def shared_file(relative):
 
 
 def paper_set(name):
-    """One of the paper's five sets, in its publisher's row order."""
+    """One of the paper's five sets, in its publisher's row order. Packages hold four of them."""
+    if name in PACKAGED_SETS:
+        fetched = fetch(name, offline=True)
+        return fetched.X, fetched.y
     table = pd.read_csv(shared_file(f"data/{name}.csv"))
     return table.drop(columns="class"), table["class"]
 
 
 def mixed_table(rows=150, seed=0):
-    """Three classes, told apart by a number and a category, with noise, a constant and gaps."""
+    """Three classes, told apart by a number and a category, with noise, a constant and blanks."""
     rng = np.random.default_rng(seed)
     kind = np.arange(rows) % 3
     X = pd.DataFrame(

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from fuzzyrules.data.new_rows import read_unlabelled
 from fuzzyrules.data.tables import load_table, read_table
-from fuzzyrules.data.unlabelled import read_unlabelled
 from fuzzyrules.errors import InputError
 from tests.data.samples import BODY, CSV, FRAME, HEADER, X, Y, assert_is_sample
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fuzzyrules.data.new_rows import read_unlabelled
 from fuzzyrules.data.tables import load_table, load_test_table
-from fuzzyrules.data.unlabelled import read_unlabelled
 from fuzzyrules.errors import InputError
 from tests.data.samples import BODY, CSV, X, assert_is_sample, with_column
 

@@ -31,6 +31,8 @@ def _option(kind: Any, metavar: str | None, text: str) -> Any:
 FILE_OPTIONS = {
     "sheet": _option(str, "NAME", "The workbook's sheet, by name or by position from 1."),
     "header": _option(bool, None, "Whether the table starts with a row of names."),
+    "header_row": _option(int, "N", "The row of names, counting the file's rows from 1."),
+    "skip_rows": _option(list[int], "N", "A row to leave out, counted from 1. Repeatable."),
     "separator": _option(str, "CHAR", "One character, 'tab' or 'space'."),
     "decimal": _option(str, "CHAR", "The decimal mark, '.' or ','."),
     "encoding": _option(str, "NAME", "The text's encoding, such as cp1252."),
@@ -40,6 +42,7 @@ COLUMN_OPTIONS = {
     "categorical": _option(list[str], "COLUMN", "Read its numbers as categories. Repeatable."),
     "ignore": _option(list[str], "COLUMN", "Leave it out. Repeatable."),
     "keep": _option(list[str], "COLUMN", "Use it although it looks like an id. Repeatable."),
+    "leak_guard": _option(bool, None, "Keep copies, and rows with one id, in one fold (default)."),
 }
 
 
@@ -50,7 +53,8 @@ def with_read_options(flags: dict[str, Any]) -> Callable[[Command], Command]:
         @wraps(command)
         def with_flags(**arguments: Any) -> None:
             given = {name: arguments.pop(name) for name in flags}
-            command(**arguments, reading=ReadOptions(**given))
+            stated = {name: value for name, value in given.items() if value is not None}
+            command(**arguments, reading=ReadOptions(**stated))
 
         own = [each for each in signature(command).parameters.values() if each.name != "reading"]
         added = [

@@ -20,6 +20,10 @@ class ReadOptions:
         The workbook's sheet, by name or by position from 1.
     header : bool, optional
         Whether the table starts with a row of names.
+    header_row : int, optional
+        The row of names, counting the file's rows from 1. Rows above it are left out.
+    skip_rows : sequence of int
+        Rows to leave out, counted in the same way.
     separator : str, optional
         One character, ``"tab"`` or ``"space"``.
     decimal : {".", ","}, optional
@@ -34,6 +38,8 @@ class ReadOptions:
         Columns that are features although they look like row numbers, names or dates.
     gaps : sequence of str
         Further cells that mean a gap, such as ``"-999"``.
+    leak_guard : bool
+        Whether copies of a row, and rows with the same id, stay on one side of a split.
 
     Examples
     --------
@@ -43,6 +49,8 @@ class ReadOptions:
 
     sheet: str | int | None = None
     header: bool | None = None
+    header_row: int | None = None
+    skip_rows: Sequence[int] = ()
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
@@ -50,9 +58,10 @@ class ReadOptions:
     ignore: Sequence[ColumnKey] = ()
     keep: Sequence[ColumnKey] = ()
     gaps: Sequence[str] = ()
+    leak_guard: bool = True
 
     def __post_init__(self) -> None:
-        for name in ("categorical", "ignore", "keep", "gaps"):
+        for name in ("skip_rows", "categorical", "ignore", "keep", "gaps"):
             given = getattr(self, name) or ()
             listed = (given,) if isinstance(given, str | int) else tuple(given)
             object.__setattr__(self, name, tuple(map(str, listed)) if name == "gaps" else listed)

@@ -11,14 +11,14 @@ from fuzzyrules.data.categories import read_categories
 from fuzzyrules.data.features import read_like
 from fuzzyrules.data.grid import Column, Declared, listing
 from fuzzyrules.data.labels import check_classes, find_label, read_labels, respell_labels
+from fuzzyrules.data.loaded import LoadedTable
 from fuzzyrules.data.matching import match_columns
 from fuzzyrules.data.options import AUTOMATIC, ColumnKey, ReadOptions
 from fuzzyrules.data.selection import select_features
 from fuzzyrules.data.source import FilePath, Source, opened
-from fuzzyrules.data.table import Table
 from fuzzyrules.errors import InputError
 
-__all__ = ["Table", "load_table", "load_test_table", "read_table"]
+__all__ = ["LoadedTable", "load_table", "load_test_table", "read_table"]
 
 
 def read_table(
@@ -62,7 +62,7 @@ def load_table(
     target: ColumnKey | None = None,
     options: ReadOptions = AUTOMATIC,
     aside: Sequence[ColumnKey] = (),
-) -> Table:
+) -> LoadedTable:
     """Like `read_table`, with an account of the reading. `aside` columns are kept apart."""
     names = [key for key in (target, *aside) if isinstance(key, str) and not key.isdecimal()]
     with opened(path, options, names) as source:
@@ -80,13 +80,14 @@ def load_table(
             raise InputError(f"column {label.name!r} cannot be both the target and set aside")
         taken = {label.name, *(column.name for column in apart.values())}
         X, left_out_columns = select_features(source, taken, labelled, y)
-        return Table(
+        return LoadedTable(
             X=X,
             y=y,
             aside=pd.DataFrame(
                 {key: _groups(column.take(labelled), source) for key, column in apart.items()},
                 index=y.index,
             ),
+            ids=pd.DataFrame(index=y.index),
             file=str(path),
             format=source.grid.format,
             options=options,
@@ -97,7 +98,9 @@ def load_table(
         )
 
 
-def load_test_table(path: FilePath, like: Table, options: ReadOptions | None = None) -> Table:
+def load_test_table(
+    path: FilePath, like: LoadedTable, options: ReadOptions | None = None
+) -> LoadedTable:
     """Read a test file with the columns, types and spellings of the training table `like`."""
     wanted = [name for name in like.columns if name in like.X.columns or name == like.y.name]
     with opened(path, options or like.options, wanted) as source:

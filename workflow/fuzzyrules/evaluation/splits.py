@@ -22,9 +22,15 @@ class Split(NamedTuple):
     test: Rows
 
 
-def holdout(y: Any, seed: int, test_size: float, groups: Any = None) -> Split:
-    """A stratified hold-out. With groups, `test_size` is the share of groups held out."""
+def holdout(y: Any, seed: int, test_size: float, groups: Any = None, linked: Any = None) -> Split:
+    """A stratified hold-out. With groups, `test_size` is the share of groups held out.
+
+    Rows that share a value of `linked` count as one row, so the split stays stratified.
+    """
     classes = _codes(y, "label")
+    if linked is not None:
+        labels, member_of = _as_single_rows(classes, linked)
+        return _expanded(holdout(labels, seed, test_size), member_of)
     if groups is not None:
         return _group_holdout(classes, _group_codes(groups, 2), seed, test_size)
     # A class of one row cannot be on both sides, and is of more use in training.
@@ -39,9 +45,17 @@ def holdout(y: Any, seed: int, test_size: float, groups: Any = None) -> Split:
     return _split(len(classes), shared[test])
 
 
-def kfold(y: Any, folds: int, seed: int = 0, groups: Any = None) -> list[Split]:
+def kfold(y: Any, folds: int, seed: int = 0, groups: Any = None, linked: Any = None) -> list[Split]:
     """One repeat of shuffled, stratified k-fold; `seed` is the repeat's number."""
     classes = _codes(y, "label")
+    if linked is not None:
+        labels, member_of = _as_single_rows(classes, linked)
+        if len(labels) < folds:
+            raise InputError(
+                f"Copies and repeated ids leave {len(labels)} separate rows, too few for {folds} "
+                "folds; use fewer, or set the option 'leak_guard' to false."
+            )
+        return [_expanded(split, member_of) for split in kfold(labels, folds, seed)]
     if len(classes) < folds:
         raise InputError(f"{len(classes)} rows are too few for {folds} folds.")
     if groups is None:
@@ -61,10 +75,12 @@ def kfold(y: Any, folds: int, seed: int = 0, groups: Any = None) -> list[Split]:
     return [_split(len(classes), test) for test in found]
 
 
-def kfold_at_most(y: Any, folds: int, seed: int, groups: Any = None) -> list[Split]:
+def kfold_at_most(
+    y: Any, folds: int, seed: int, groups: Any = None, linked: Any = None
+) -> list[Split]:
     """`kfold`, with fewer folds where there are fewer rows or groups."""
-    most = len(y) if groups is None else len(set(groups))
-    return kfold(y, max(min(folds, most), 2), seed, groups)
+    most = min([len(y), *(len(set(each)) for each in (groups, linked) if each is not None)])
+    return kfold(y, max(min(folds, most), 2), seed, groups, linked)
 
 
 def given_folds(column: Any) -> list[Split]:
@@ -109,6 +125,18 @@ def _group_holdout(classes: Rows, groups: Rows, seed: int, test_size: float) -> 
         key=lambda sides: [np.count_nonzero(np.bincount(classes[rows])) for rows in sides],
     )
     return _split(len(classes), test)
+
+
+def _as_single_rows(classes: Rows, linked: Any) -> tuple[Rows, Rows]:
+    """The rarest class in each set of linked rows, and each row's set."""
+    member_of = _codes(linked, "group")
+    rarest_first = np.argsort(np.bincount(classes)[classes], kind="stable")
+    _, first = np.unique(member_of[rarest_first], return_index=True)
+    return classes[rarest_first[first]], member_of
+
+
+def _expanded(split: Split, member_of: Rows) -> Split:
+    return _split(len(member_of), np.flatnonzero(np.isin(member_of, split.test)))
 
 
 def _split(n_rows: int, test: Rows) -> Split:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from fuzzyrules.data.notation import Notation
 from fuzzyrules.errors import InputError
 from fuzzyrules.model.terms import Floats, all_finite, require
 
@@ -24,6 +25,8 @@ class Feature:
 
     A categorical column is encoded as positions in `categories`. `typical` is the median, or the
     commonest category's position. `variable` groups columns of ready-made membership degrees.
+    `ordered` says that the order of `categories` has a meaning, and `notation` how the column was
+    written in the training file.
     """
 
     name: str
@@ -32,6 +35,8 @@ class Feature:
     typical: float
     categories: tuple[str, ...] = ()
     variable: str = ""
+    ordered: bool = False
+    notation: Notation = Notation()  # noqa: RUF009 (it is frozen)
 
     def __post_init__(self) -> None:
         require(all_finite(self.low, self.high), f"the range of {self.name!r} must be finite")

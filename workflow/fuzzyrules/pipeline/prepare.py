@@ -4,15 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from fuzzyrules.data.builtin import fetch
 from fuzzyrules.data.catalog import BUILT_IN
-from fuzzyrules.data.options import ReadOptions
-from fuzzyrules.data.tables import load_table, load_test_table
 from fuzzyrules.files import write_text
 from fuzzyrules.pipeline.jobs import TRY_AGAIN
 from fuzzyrules.pipeline.prepared import Prepared
+from fuzzyrules.pipeline.user_files import read_user_files
 
 
 def fetch_built_in(rows: Path, facts: Path, name: str) -> str | None:
@@ -39,17 +36,7 @@ def read_own(
     options: dict[str, Any],
 ) -> None:
     """`sources` are the user's table and, perhaps, a separate test table."""
-    table = load_table(sources[0], target, ReadOptions(**options), aside=tuple(roles.values()))
-    aside = pd.DataFrame({role: table.aside[column] for role, column in roles.items()})
-    data, notes = Prepared(table.X, table.y, aside), table.remarks()
-    if len(sources) > 1:
-        test = load_test_table(sources[1], like=table)
-        data = Prepared(
-            pd.concat([table.X, test.X], ignore_index=True),
-            pd.concat([table.y, test.y], ignore_index=True),
-            pd.DataFrame({"test": [False] * len(table.y) + [True] * len(test.y)}),
-        )
-        notes += [f"Test file: {note}" for note in test.remarks()]
+    data, notes = read_user_files(sources, target, roles, options)
     print(*notes, sep="\n")
     route = " and ".join(Path(source).name for source in sources)
     _store(data, {"route": route, "sha256": " ".join(sha256), "notes": notes}, rows, facts)

@@ -1,0 +1,149 @@
+"""Rows that must not lie on both sides of a split: copies, and the rows of one patient."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from fuzzyrules.data.loaded import LoadedTable
+from fuzzyrules.errors import InputError
+
+_SWITCH = "the option 'leak_guard' to false"
+_FEWEST_DISTINCT_ROWS = 20
+_TIMES_CHANCE = 3
+_TOLERATED_SHARE = 0.01
+
+
+class Grouping(NamedTuple):
+    """The arguments `groups` and `linked` of a table's splits, and what to tell the user."""
+
+    groups: np.ndarray | None
+    linked: np.ndarray | None
+    notes: list[str]
+
+
+def find_groups(table: LoadedTable) -> Grouping:
+    """Which rows stay on one side. A column that was set aside is the user's own grouping."""
+    own = table.aside.iloc[:, 0].to_numpy() if table.aside.shape[1] else None
+    if not table.options.leak_guard:
+        return Grouping(own, None, [])
+    keys, notes = [], []
+    if own is None:
+        for name, ids in table.ids.items():
+            if ids.dropna().duplicated().any():
+                keys.append(ids.to_numpy())
+                notes.append(
+                    f"Column {name!r} repeats, so the rows of each of its {ids.nunique():,} ids "
+                    f"stay on one side of a split; to split them freely, set {_SWITCH}."
+                )
+    cells = _hashed_cells(table.X)
+    rows = cells.sum(axis=0)
+    if _exceed_chance(cells) and (own is None or _count(rows, own) > _count(rows)):
+        keys.append(rows)
+        notes.append(
+            f"{len(rows) - _count(rows):,} of {len(rows):,} rows repeat another row, more than "
+            f"chance explains, so copies stay on one side of a split; to split them freely, set "
+            f"{_SWITCH}."
+        )
+    if own is not None:
+        return Grouping(_joined([own, *keys]) if keys else own, None, notes)
+    return Grouping(None, _joined(keys) if keys else None, notes)
+
+
+def check_test_rows(training: LoadedTable, test: LoadedTable) -> list[str]:
+    """Refuse a test table that repeats training rows, and remark on a lesser overlap."""
+    if not training.options.leak_guard:
+        return []
+    cells = _hashed_cells(pd.concat([training.X, test.X], ignore_index=True))
+    is_test = np.arange(cells.shape[1]) >= len(training.X)
+    rows = cells.sum(axis=0)
+    seen = int(np.isin(rows[is_test], rows[~is_test]).sum())
+    overlap = f"{seen:,} of the {is_test.sum():,} test rows repeat a training row"
+    is_suspect = _exceed_chance(cells, is_test)
+    if _is_excerpt(rows[is_test], rows[~is_test]) or (
+        is_suspect and seen > _TOLERATED_SHARE * is_test.sum()
+    ):
+        sheet = "name the test sheet with 'test_sheet', " if "workbook" in test.format else ""
+        raise InputError(
+            f"{test.file}: {overlap}, so the scores would be too high; {sheet}remove those rows, "
+            f"or set {_SWITCH}"
+        )
+    notes = [f"{overlap}: too few to stop for."] if is_suspect else []
+    for name, ids in test.ids.items():
+        if training.ids[name].dropna().duplicated().any() and (
+            shared := ids.dropna().isin(training.ids[name]).sum()
+        ):
+            raise InputError(
+                f"{test.file}: {shared:,} test rows have a {name!r} that is also in the training "
+                f"rows, so the scores may be too high; part the files by it, or set {_SWITCH}"
+            )
+    return notes
+
+
+def _hashed_cells(X: pd.DataFrame) -> np.ndarray:
+    """A random number for each value, column by column, so that equal rows have equal sums."""
+    rng = np.random.default_rng(0)
+    columns = (pd.factorize(column, use_na_sentinel=False) for _, column in X.items())
+    return np.array(
+        [rng.integers(2**64, size=len(values), dtype=np.uint64)[at] for at, values in columns]
+    )
+
+
+def _exceed_chance(cells: np.ndarray, is_test: np.ndarray | None = None) -> bool:
+    """Whether there are far more pairs of equal rows than the table's coarseness explains.
+
+    Chance is the larger of two estimates. One takes the columns as independent. The other counts
+    the pairs that differ in one column only: where chance makes rows equal, it also makes them
+    nearly equal, however the columns depend on each other. With `is_test`, only pairs of a
+    training row and a test row count.
+    """
+
+    def pairs(keys: np.ndarray) -> int:
+        if is_test is None:
+            return _equal_pairs(keys)
+        return _equal_pairs(keys) - _equal_pairs(keys[is_test]) - _equal_pairs(keys[~is_test])
+
+    rows = cells.sum(axis=0)
+    equal, every = pairs(rows), pairs(np.zeros_like(rows))
+    if not equal or _count(rows) < _FEWEST_DISTINCT_ROWS:
+        return False
+    agreeing = np.array([pairs(column) / every for column in cells])
+    nearly = [
+        (pairs(rows - column) - equal) * share / (1 - share)
+        for column, share in zip(cells, agreeing, strict=True)
+        if share <= 0.5  # a column that is nearly constant would make much of very few pairs
+    ]
+    expected = max([every * agreeing.prod(), *nearly])
+    return bool(equal > _TIMES_CHANCE * (expected + np.sqrt(expected)))
+
+
+def _is_excerpt(test: np.ndarray, training: np.ndarray) -> bool:
+    """Whether the tables are the same, or one is a run of the other: no chance, however coarse."""
+    shorter, longer = sorted((test, training), key=len)
+    if len(test) == len(training) and (np.sort(test) == np.sort(training)).all():
+        return True
+    changes = np.count_nonzero(shorter[1:] != shorter[:-1])
+    return changes >= _FEWEST_DISTINCT_ROWS and shorter.tobytes() in longer.tobytes()
+
+
+def _equal_pairs(keys: np.ndarray) -> int:
+    counts = np.bincount(pd.factorize(keys)[0])
+    return int((counts * (counts - 1)).sum() // 2)
+
+
+def _count(*keys: np.ndarray) -> int:
+    """How many distinct combinations the keys have."""
+    return len(pd.DataFrame(dict(enumerate(keys))).drop_duplicates())
+
+
+def _joined(keys: list[np.ndarray]) -> np.ndarray:
+    """A number for each row, shared by rows that any chain of equal keys connects."""
+    rows = np.arange(len(keys[0]))
+    firsts = [
+        pd.Series(rows).groupby(key).transform("first").fillna(pd.Series(rows)) for key in keys
+    ]
+    edges = np.tile(rows, len(keys)), np.concatenate(firsts).astype(int)
+    graph = coo_array((np.ones(len(edges[0])), edges), shape=(len(rows), len(rows)))
+    return np.asarray(connected_components(graph, directed=False)[1])

@@ -6,14 +6,8 @@ import numpy as np
 import pandas as pd
 
 from fuzzyrules.export.escaping import spreadsheet_text
-from fuzzyrules.report.results import (
-    COLUMNS,
-    DatasetRecord,
-    LearnerRecord,
-    Results,
-    RunRecord,
-    model_path,
-)
+from fuzzyrules.results.folder import Results
+from fuzzyrules.results.schema import COLUMNS, DatasetRecord, LearnerRecord, RunRecord, model_path
 
 PAPER_CLASSES = {"cryotherapy": 2, "iris": 3, "wine": 3, "breast_cancer_wisconsin": 2, "pima": 2}
 METHODS = ["km", "bkm", "gmm", "agg", "fcm"]
@@ -119,7 +113,7 @@ def write_run(folder, datasets, learners=(), methods=(), splits=4, noise=0.0, fa
     }
     for name, table in rows.items():
         if table:
-            columns = None if name == "comparison" else list(COLUMNS[name])
+            columns = None if name == "comparison" else list(COLUMNS[name])[: len(table[0])]
             pd.DataFrame(table, columns=columns).to_csv(folder / f"{name}.csv", index=False)
     for data, (record, _, size) in itertools.product(present, learners):
         if size:
@@ -137,9 +131,9 @@ def default_learners():
         *(learner(f"{m}-de", 0.88 + i / 500, 26 + i, "two-stage") for i, m in enumerate(METHODS)),
         *(learner(name, 0.89 - size**0.5 / 400, size) for name, size in sizes.items()),
         learner("compact", 0.905, 6),
-        learner("majority", 0.5, 0, "yardstick"),
-        learner("cart", 0.87, 180, "yardstick"),
-        learner("logistic", 0.9, None, "yardstick"),
-        learner("random-forest", 0.91, None, "yardstick"),
-        learner("svm", 0.9, None, "yardstick"),
+        learner("majority", 0.5, 0, "baseline"),
+        learner("cart", 0.87, 180, "baseline"),
+        learner("logistic", 0.9, None, "baseline"),
+        learner("random-forest", 0.91, None, "baseline"),
+        learner("svm", 0.9, None, "baseline"),
     ]

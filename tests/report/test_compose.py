@@ -10,8 +10,8 @@ from fuzzyrules.errors import InputError
 from fuzzyrules.report import formats, published
 from fuzzyrules.report.compose import compose
 from fuzzyrules.report.document import Claim, Export, Gallery, Table, Verbatim, walk
-from fuzzyrules.report.results import Results
 from fuzzyrules.report.write import summary
+from fuzzyrules.results.folder import Results
 from tests.report.runs import METHODS, dataset, learner, swept, write_run
 from tests.support import shared_file
 
@@ -45,7 +45,7 @@ def paper(tmp_path_factory):
         learner("km-de", 0.85, 8, "two-stage"),
         *(learner(name, 0.7, 20) for name in published.COMPETITORS),
         learner("compact", 0.856, 12),
-        learner("svm", 0.9, None, "yardstick"),
+        learner("svm", 0.9, None, "baseline"),
     ]
     datasets = [*map(dataset, names), dataset("pima", missing="no route has it")]
     return write_run(tmp_path_factory.mktemp("paper"), datasets, learners, METHODS, splits=6)
@@ -209,7 +209,7 @@ def test_enough_sets_give_a_verdict_across_them(tmp_path):
 
 @pytest.mark.parametrize(("accuracy", "warned"), [(0.5, True), (0.9, False)])
 def test_no_gain_over_guessing_is_said(tmp_path, accuracy, warned):
-    learners = [learner("majority", 0.5, 0, "yardstick"), learner("a", accuracy, 4)]
+    learners = [learner("majority", 0.5, 0, "baseline"), learner("a", accuracy, 4)]
     report = compose(write_run(tmp_path, [dataset("x")], learners, splits=10, noise=0.03))
     assert ("no learner clearly beats" in prose(report)) == warned
     assert ("significant over majority" in prose(report)) != warned

@@ -36,7 +36,7 @@ def folder(tmp_path_factory):
         dataset("pima", missing=SCRIPT),
     ]
     learners = [learner(name, 0.8 + n / 50, 3 + n, "own") for n, name in enumerate(HOSTILE)]
-    learners += [learner("adaboost", 0.8, 9), learner("svm", 0.9, None, "yardstick")]
+    learners += [learner("adaboost", 0.8, 9), learner("svm", 0.9, None, "baseline")]
     learners += swept("$x^$", beam_width=[1, 3])
     failures = [("iris", HOSTILE[1], 1, f"\\input{{x}}\n\x1b[2J {SCRIPT}")]
     write_run(folder, datasets, learners, ["km", HOSTILE[1]], 3, 0.02, failures)

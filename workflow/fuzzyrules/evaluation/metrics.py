@@ -2,11 +2,13 @@
 
 import difflib
 import inspect
+import math
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pkgutil import resolve_name
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,13 +17,11 @@ from sklearn import metrics
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from fuzzyrules.errors import InputError
+from fuzzyrules.evaluation.metric_names import PER_CLASS, STANDARD, is_loss, is_of_one_class
 
-STANDARD = ("accuracy", "balanced_accuracy", "macro_f1")
-PER_CLASS = {
-    "recall_per_class": metrics.recall_score,
-    "precision_per_class": metrics.precision_score,
-    "f1_per_class": metrics.f1_score,
-}
+# A metric as the config gives it: a name, or {name, import, higher_is_better, params}.
+MetricEntry = str | Mapping[str, Any]
+
 _SCORE_ARGUMENTS = ("y_score", "y_proba", "y_prob", "pred_decision")
 
 
@@ -29,63 +29,149 @@ _SCORE_ARGUMENTS = ("y_score", "y_proba", "y_prob", "pred_decision")
 class Predictions:
     """One split's test rows. Labels are positions in `classes`, the whole data set's sorted labels.
 
-    `probabilities` has a column for each class, and is None for a learner that gives none. With
-    two classes, the second is the positive one.
+    `probabilities` has a column for each class, and is None for a learner that gives none.
+    `positive` is the position of the class that recall, precision and F1 describe. Without it,
+    that is the second of two classes, and more classes are averaged.
     """
 
     classes: Sequence[Any]
     actual: NDArray[np.intp]
     predicted: NDArray[np.intp]
     probabilities: NDArray[np.float64] | None = None
+    positive: int | None = None
 
     @property
     def labels(self) -> NDArray[np.intp]:
         return np.arange(len(self.classes))
 
+    @property
+    def counts(self) -> NDArray[np.intp]:
+        """The confusion matrix, with a row for each actual class."""
+        n = len(self.classes)
+        return np.bincount(self.actual * n + self.predicted, minlength=n * n).reshape(n, n)
 
-Metric = Callable[[Predictions], float]
+    def positive_against_rest(self) -> Self:
+        """The same rows in two classes, the positive one second; unchanged if none is named."""
+        if self.positive is None:
+            return self
+        share = None if self.probabilities is None else self.probabilities[:, self.positive]
+        return replace(
+            self,
+            classes=(False, True),
+            actual=(self.actual == self.positive).astype(np.intp),
+            predicted=(self.predicted == self.positive).astype(np.intp),
+            probabilities=None if share is None else np.column_stack([1 - share, share]),
+            positive=None,
+        )
 
 
-def check_metric(name: str) -> None:
-    """Raise `InputError` unless `name` is a metric."""
-    if name not in PER_CLASS:
-        _metric(name)
+Formula = Callable[[Predictions], float]
 
 
-def score(predictions: Predictions, names: Sequence[str] = STANDARD) -> dict[str, float]:
+@dataclass(frozen=True)
+class Metric:
+    """A function from predictions to one number, which is NaN where they do not define it."""
+
+    name: str
+    formula: Formula
+    higher_is_better: bool
+
+    def __call__(self, predictions: Predictions) -> float:
+        with warnings.catch_warnings(action="ignore"):  # of classes that a small split lacks
+            try:
+                return float(self.formula(predictions))
+            except InputError:
+                raise
+            except ValueError:
+                return math.nan
+
+    def merit(self, predictions: Predictions) -> float:
+        """The value with the sign that makes higher better, for choosing among settings."""
+        return self(predictions) * (1 if self.higher_is_better else -1)
+
+
+def make_metric(entry: MetricEntry) -> Metric:
+    """The metric that a config's entry names. Raises `InputError` if there is none.
+
+    Examples
+    --------
+    >>> rows = Predictions(["ill", "well"], np.array([0, 0, 1, 1]), np.array([0, 1, 1, 1]))
+    >>> round(make_metric("g_mean")(rows), 3), make_metric("zero_one_loss").merit(rows)
+    (0.707, -0.25)
+    """
+    if not isinstance(entry, str):
+        return _own_metric(entry)
+    if entry in PER_CLASS:
+        single = entry.removesuffix("_per_class")
+        raise InputError(f"{entry} gives a number for each class; use {single}, with positive")
+    formula = _formula(entry)
+    if is_of_one_class(entry):
+        return Metric(entry, lambda p: formula(p.positive_against_rest()), True)
+    return Metric(entry, formula, not is_loss(entry))
+
+
+def check_metric(entry: MetricEntry) -> None:
+    """Raise `InputError` unless `entry` may stand under `metrics` in a config."""
+    if entry not in PER_CLASS:
+        make_metric(entry)
+
+
+def score(predictions: Predictions, entries: Iterable[MetricEntry] = STANDARD) -> dict[str, float]:
     """Each metric's value, or NaN where these predictions do not define it.
 
     `recall_per_class` gives a `recall_<label>` for each class, and so do precision and F1.
     """
     values: dict[str, float] = {}
-    with warnings.catch_warnings(action="ignore"):  # of classes that a small split lacks
-        for name in names:
-            if name in PER_CLASS:
-                values |= _per_class(name, predictions)
-                continue
-            metric = _metric(name)
-            try:
-                values[name] = float(metric(predictions))
-            except ValueError:
-                values[name] = np.nan
+    for entry in entries:
+        if isinstance(entry, str) and entry in PER_CLASS:
+            stem = entry.removesuffix("_per_class")
+            each = zip(predictions.classes, _per_class(stem, predictions).tolist(), strict=True)
+            values |= {f"{stem}_{label}": value for label, value in each}
+        else:
+            metric = make_metric(entry)
+            values[metric.name] = metric(predictions)
     return values
+
+
+def positive_position(classes: Sequence[Any], positive: object) -> int | None:
+    """Where the config's `positive` is among `classes`, however YAML has typed it.
+
+    >>> positive_position([0, 1], "0"), positive_position(["no", "yes"], True)
+    (0, 1)
+    """
+    if positive is None:
+        return None
+    spellings = [str(label) for label in classes]
+    if str(positive) in spellings:
+        return spellings.index(str(positive))
+    truths = {True: ("yes", "true", "on"), False: ("no", "false", "off")}
+    words = truths[positive] if isinstance(positive, bool) else ()
+    for position, label in enumerate(classes):
+        if label == positive or str(label).lower() in words:
+            return position
+    raise InputError(f"positive is {positive!r}, but the classes are {', '.join(spellings)}")
 
 
 def confusion(predictions: Predictions) -> pd.DataFrame:
     """Rows of `actual, predicted, count`, for every pair of classes."""
-    n_classes = len(predictions.classes)
-    cells = predictions.actual * n_classes + predictions.predicted
     pairs = pd.MultiIndex.from_product([predictions.classes] * 2, names=["actual", "predicted"])
-    counts = np.bincount(cells, minlength=n_classes**2)
-    return pd.DataFrame({"count": counts}, index=pairs).reset_index()
+    return pd.DataFrame({"count": predictions.counts.ravel()}, index=pairs).reset_index()
 
 
-def _per_class(name: str, p: Predictions) -> dict[str, float]:
-    values = PER_CLASS[name](
-        p.actual, p.predicted, labels=p.labels, average=None, zero_division=np.nan
-    )
-    stem = name.removesuffix("per_class")
-    return {f"{stem}{label}": float(value) for label, value in zip(p.classes, values, strict=True)}
+# Every fit is scored, and scikit-learn takes longer to check its input than most fits take to run.
+@np.errstate(invalid="ignore")
+def _per_class(name: str, p: Predictions) -> NDArray[np.float64]:
+    """Each class's recall, precision or f1; NaN where there is nothing to divide by."""
+    counts = p.counts
+    actual, predicted = counts.sum(axis=1), counts.sum(axis=0)
+    totals = {"recall": actual, "precision": predicted, "f1": (actual + predicted) / 2}
+    return np.asarray(counts.diagonal() / totals[name])
+
+
+def _g_mean(p: Predictions) -> float:
+    """The geometric mean of the recalls of the classes among the test rows."""
+    recalls = _per_class("recall", p)[np.unique(p.actual)]
+    return float(np.prod(recalls ** (1 / len(recalls)))) if len(recalls) > 1 else math.nan
 
 
 def _probabilities(p: Predictions) -> NDArray[np.float64]:
@@ -106,17 +192,21 @@ def _log_loss(p: Predictions) -> float:
 
 
 # Unlike scikit-learn's scorers of these names, these hold for any classes that a split may lack.
-_OWN: dict[str, Metric] = {
-    "macro_f1": lambda p: metrics.f1_score(p.actual, p.predicted, average="macro"),
+_FORMULAS: dict[str, Formula] = {
+    "accuracy": lambda p: np.mean(p.actual == p.predicted),
+    "balanced_accuracy": lambda p: np.nanmean(_per_class("recall", p)),
+    "macro_f1": lambda p: np.nanmean(_per_class("f1", p)),
+    "g_mean": _g_mean,
     **dict.fromkeys(("auc", "roc_auc", "roc_auc_ovr", "roc_auc_score"), _auc),
     "log_loss": _log_loss,
     "neg_log_loss": lambda p: -_log_loss(p),
 }
 
 
-def _metric(name: str) -> Metric:
-    if name in _OWN:
-        return _OWN[name]
+@cache
+def _formula(name: str) -> Formula:
+    if name in _FORMULAS:
+        return _FORMULAS[name]
     stem = name.removeprefix("neg_")
     for function in (getattr(metrics, stem, None), getattr(metrics, f"{stem}_score", None)):
         if inspect.isfunction(function) and function.__module__.endswith("_regression"):
@@ -127,7 +217,8 @@ def _metric(name: str) -> Metric:
             return partial(_call_function, functions[candidate])
     if name in metrics.get_scorer_names():
         return lambda p: metrics.get_scorer(name)(_Replay(p), p.actual[:, None], p.actual)
-    close = difflib.get_close_matches(name, [*_OWN, *PER_CLASS, *metrics.get_scorer_names()], 1)
+    known = [*_FORMULAS, *PER_CLASS, *metrics.get_scorer_names()]
+    close = difflib.get_close_matches(name.lower(), known, 1)
     hint = f"; did you mean {close[0]!r}?" if close else "."
     raise InputError(f"{name!r} is not a scikit-learn metric that gives one number{hint}")
 
@@ -166,6 +257,42 @@ def _on_label_values(function: Callable[..., Any], sign: int, p: Predictions) ->
     """An error in the labels' own units, which only labels that are numbers have."""
     values = np.asarray(p.classes, dtype=float)
     return sign * float(function(values[p.actual], values[p.predicted]))
+
+
+def _own_metric(entry: Mapping[str, Any]) -> Metric:
+    """A function of the user's, called as scikit-learn's metrics are, with the labels themselves.
+
+    If its second argument has one of scikit-learn's names for probabilities, it gets them: the
+    positive class's if there are two classes, and otherwise a column for each. An argument
+    `pos_label` gets the positive class.
+    """
+    name, path = entry["name"], entry["import"]
+    try:
+        function = resolve_name(path)
+        arguments = _arguments(function)
+    except Exception as error:
+        raise InputError(f"{path} cannot be used. {type(error).__name__}: {error}") from None
+    if len(arguments) < 2:
+        raise InputError(f"{path} should take two arguments, y_true and y_pred")
+
+    def formula(p: Predictions) -> float:
+        labels = np.asarray(p.classes)
+        positive = len(labels) - 1 if p.positive is None else p.positive
+        answers = labels[p.predicted]
+        if arguments[1] in _SCORE_ARGUMENTS:
+            answers = _probabilities(p)[:, positive] if len(labels) == 2 else _probabilities(p)
+        options = {"pos_label": p.classes[positive]} if "pos_label" in arguments else {}
+        try:
+            value = float(function(labels[p.actual], answers, **options | entry.get("params", {})))
+        except Exception as error:
+            raise InputError(
+                f"The metric {name} failed. {type(error).__name__}: {error}"
+            ) from error
+        if math.isinf(value):
+            raise InputError(f"The metric {name} gave {value}; it may give NaN if it is undefined.")
+        return value
+
+    return Metric(name, formula, entry.get("higher_is_better", True))
 
 
 class _Replay(ClassifierMixin, BaseEstimator):

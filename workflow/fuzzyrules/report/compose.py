@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from fuzzyrules.report import published
 from fuzzyrules.report.document import Claim, Section, Table, walk
-from fuzzyrules.report.results import Results
 from fuzzyrules.report.sections import table4
 from fuzzyrules.report.sections.claims import judge_claims
 from fuzzyrules.report.sections.comparison import comparison_section, headline_table
@@ -13,9 +12,11 @@ from fuzzyrules.report.sections.finding import finding
 from fuzzyrules.report.sections.provenance import provenance_section, table2
 from fuzzyrules.report.sections.significance import significance_section
 from fuzzyrules.report.sections.sweep import sweep_section
-from fuzzyrules.report.sections.two_stage import both_ways, table3, two_stage_section
-from fuzzyrules.report.standings import Standings
+from fuzzyrules.report.sections.two_stage import table3, two_stage_section
 from fuzzyrules.report.wording import count, listing
+from fuzzyrules.results import grid
+from fuzzyrules.results.folder import Results
+from fuzzyrules.results.standings import Standings
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def _scope(results: Results) -> str:
 
 def compose(results: Results) -> Report:
     standings = Standings(results)
-    ways = None if results.grid.empty else both_ways(results)
+    ways = None if results.grid.empty else grid.both_ways(results)
     sweep = sweep_section(standings)  # what its run was for, so it comes before all else
     sections = [sweep, comparison_section(standings), significance_section(standings)]
     if ways is not None:

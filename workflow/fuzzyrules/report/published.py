@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import pandas as pd
 
-from fuzzyrules.report.results import Results
+from fuzzyrules.results.folder import Results
 
 PAPER = "Baños-Zamora et al. (2023)"
 CITATION = (
@@ -54,7 +54,9 @@ def cells(table: int) -> pd.DataFrame:
 
 def paper_sets(results: Results) -> list[str]:
     """The paper's data sets that the run had. A user's own file called iris is not one."""
-    return [name for name, record in results.datasets.items() if record.builtin]
+    return [
+        name for name, record in results.datasets.items() if record.builtin and name in DATASETS
+    ]
 
 
 def table4_sets(results: Results) -> list[str]:

@@ -11,7 +11,7 @@ KINDS: dict[str, dict[str, Any]] = {
     "two-stage": {"label": "Two-stage", "color": PALETTE[0], "marker": "o"},
     "rules": {"label": "Other fuzzy rules", "color": PALETTE[1], "marker": "s"},
     "own": {"label": "Imported", "color": PALETTE[2], "marker": "D"},
-    "yardstick": {"label": "Yardstick", "color": GREY, "marker": "^"},
+    "baseline": {"label": "Baseline", "color": GREY, "marker": "^"},
 }
 
 

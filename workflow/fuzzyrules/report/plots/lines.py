@@ -56,7 +56,9 @@ def accuracy_against_n(
 ) -> Figure:
     """The paper's Figure 2 for one data set; `labels` gives the methods' order and names."""
     figure, axes = _banded_lines(fits, "n_clusters", "test_accuracy", labels)
-    if fits["n_clusters"].min() < n_classes <= fits["n_clusters"].max():
+    if fits.empty:
+        axes.text(0.5, 0.5, "No fit finished", ha="center", transform=axes.transAxes)
+    elif fits["n_clusters"].min() < n_classes <= fits["n_clusters"].max():
         axes.axvline(n_classes, color=GREY, ls=":", lw=0.9)
     axes.set(title=shorten(title, 40), xlabel="Clusters, N", ylabel="Test accuracy (%)")
     return figure

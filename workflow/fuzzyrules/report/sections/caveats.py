@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from fuzzyrules.report import published
 from fuzzyrules.report.document import Cell
-from fuzzyrules.report.results import Results
+from fuzzyrules.results.folder import Results
 
 
 def missing_sets(results: Results) -> list[str]:

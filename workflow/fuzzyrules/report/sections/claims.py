@@ -5,11 +5,12 @@ from collections.abc import Callable
 import pandas as pd
 
 from fuzzyrules.evaluation import statistics
-from fuzzyrules.report import grid, published
+from fuzzyrules.report import published
 from fuzzyrules.report.document import Claim
 from fuzzyrules.report.published import COMPETITORS, VARIANTS, dataset_title, method_title
-from fuzzyrules.report.results import Results
 from fuzzyrules.report.wording import count, listing, number, percent, signed
+from fuzzyrules.results import grid
+from fuzzyrules.results.folder import Results
 
 SUPPORTED, PARTLY, UNSUPPORTED, UNTESTED = (
     "Supported",

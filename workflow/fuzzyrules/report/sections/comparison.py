@@ -9,8 +9,8 @@ from fuzzyrules.report.plots import ranking
 from fuzzyrules.report.plots.trade_off import pareto_front, trade_off, with_conditions
 from fuzzyrules.report.published import dataset_title
 from fuzzyrules.report.sections.caveats import home_ground, missing_notes
-from fuzzyrules.report.standings import Standings
 from fuzzyrules.report.wording import ABSENT, amount, count, listing, number, percent
+from fuzzyrules.results.standings import Standings
 
 MOST_SETS_SIDE_BY_SIDE = 6
 

@@ -5,12 +5,13 @@ import pandas as pd
 from fuzzyrules.export.escaping import spreadsheet_text
 from fuzzyrules.report.document import Block, Cell, Fold, Section, Table, Verbatim
 from fuzzyrules.report.published import dataset_title
-from fuzzyrules.report.results import Results, model_path
 from fuzzyrules.report.sections.caveats import home_ground
 from fuzzyrules.report.sections.comparison import MOST_SETS_SIDE_BY_SIDE, trade_off_gallery
 from fuzzyrules.report.sections.significance import p_cells
-from fuzzyrules.report.standings import Standings
 from fuzzyrules.report.wording import amount, count, number, percent
+from fuzzyrules.results.folder import Results
+from fuzzyrules.results.schema import model_path
+from fuzzyrules.results.standings import Standings
 
 _MOST_CLASSES_SHOWN = 12
 _MOST_CHARACTERS_SHOWN = 12_000
@@ -103,7 +104,7 @@ def _learner_folds(standings: Standings, dataset: str, confusion: pd.DataFrame) 
         aside = f"{percent(means[name]['accuracy'])}%"
         if pd.notna(means[name]["conditions"]):
             aside += f", {count(means[name]['conditions'], 'condition')} on average"
-        is_open = is_first_with_rules and bool(rules) and results.learners[name].kind != "yardstick"
+        is_open = is_first_with_rules and bool(rules) and results.learners[name].kind != "baseline"
         is_first_with_rules &= not is_open
         if blocks:
             folds.append(Fold(name, blocks, aside, is_open))

@@ -11,8 +11,8 @@ from fuzzyrules.report.published import PAPER, dataset_title
 from fuzzyrules.report.sections import caveats, significance, sweep
 from fuzzyrules.report.sections.claims import PARTLY, SUPPORTED, UNSUPPORTED, UNTESTED
 from fuzzyrules.report.sections.two_stage import optimism
-from fuzzyrules.report.standings import Standings
 from fuzzyrules.report.wording import count, listing, percent
+from fuzzyrules.results.standings import Standings
 
 _NEARLY = 0.01
 

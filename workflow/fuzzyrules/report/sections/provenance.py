@@ -6,8 +6,9 @@ import yaml
 from fuzzyrules.report import published
 from fuzzyrules.report.document import Block, Cell, Fold, Section, Table, Verbatim
 from fuzzyrules.report.published import dataset_title
-from fuzzyrules.report.results import DatasetRecord, Results
 from fuzzyrules.report.wording import ABSENT
+from fuzzyrules.results.folder import Results
+from fuzzyrules.results.schema import DatasetRecord
 
 
 def table2(results: Results) -> Table:

@@ -9,8 +9,8 @@ from fuzzyrules.evaluation.statistics import ALPHA
 from fuzzyrules.report.document import Block, Cell, Chart, Export, Fold, Gallery, Section, Table
 from fuzzyrules.report.plots import ranking
 from fuzzyrules.report.sections.caveats import home_ground, missing_notes
-from fuzzyrules.report.standings import Standings
 from fuzzyrules.report.wording import ABSENT, count, listing, number, p_clause, p_value
+from fuzzyrules.results.standings import Standings
 
 
 def p_cells(p: float, adjusted: float) -> list[Cell]:

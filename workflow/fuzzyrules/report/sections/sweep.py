@@ -7,10 +7,10 @@ import pandas as pd
 
 from fuzzyrules.report.document import Block, Cell, Chart, Export, Fold, Gallery, Section, Table
 from fuzzyrules.report.plots import lines
-from fuzzyrules.report.results import LearnerRecord
 from fuzzyrules.report.sections.caveats import missing_notes
-from fuzzyrules.report.standings import Standings
 from fuzzyrules.report.wording import amount, count, heading, listing, percent
+from fuzzyrules.results.schema import LearnerRecord
+from fuzzyrules.results.standings import Standings
 
 
 def _variant_means(standings: Standings, variants: list[LearnerRecord]) -> tuple[pd.DataFrame, int]:

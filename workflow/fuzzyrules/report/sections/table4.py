@@ -7,8 +7,8 @@ from fuzzyrules.report.document import Cell, Table
 from fuzzyrules.report.published import COMPETITORS, VARIANTS, dataset_title
 from fuzzyrules.report.sections.caveats import missing_notes
 from fuzzyrules.report.sections.comparison import accuracy_cell
-from fuzzyrules.report.standings import Standings
 from fuzzyrules.report.wording import ABSENT, number
+from fuzzyrules.results.standings import Standings
 
 _TITLES = VARIANTS | COMPETITORS
 _KEY = ["learner", "dataset"]

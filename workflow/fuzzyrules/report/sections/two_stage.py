@@ -4,31 +4,18 @@ from functools import partial
 
 import pandas as pd
 
-from fuzzyrules.report import grid, published
+from fuzzyrules.report import published
 from fuzzyrules.report.document import Block, Cell, Chart, Fold, Gallery, Section, Table
 from fuzzyrules.report.plots import lines
 from fuzzyrules.report.published import dataset_title, method_title
-from fuzzyrules.report.results import Results
 from fuzzyrules.report.sections.caveats import missing_notes
 from fuzzyrules.report.sections.comparison import accuracy_cell
 from fuzzyrules.report.wording import amount, count, number, percent, spread
+from fuzzyrules.results import grid
+from fuzzyrules.results.folder import Results
 
 _STAGES = ["stage1_accuracy", "majority_accuracy", "test_accuracy"]
 _SECONDS = ["stage1_seconds", "stage2_seconds"]
-
-
-def _in_order(results: Results, table: pd.DataFrame) -> pd.DataFrame:
-    order = pd.MultiIndex.from_product([grid.datasets(results), grid.methods(results)])
-    return table.loc[order[order.isin(table.index)]].rename_axis(["dataset", "method"])
-
-
-def both_ways(results: Results) -> pd.DataFrame:
-    """Table 3's numbers by data set and method; the columns are grouped by how N was chosen."""
-    ways = {
-        "best_on_test": grid.summarise(grid.best_by_test(results)),
-        "chosen_on_training": grid.summarise(grid.chosen_on_training(results)),
-    }
-    return _in_order(results, pd.concat(ways, axis=1))
 
 
 def optimism(results: Results, ways: pd.DataFrame) -> str:
@@ -50,7 +37,8 @@ def optimism(results: Results, ways: pd.DataFrame) -> str:
 
 def _published_table3(results: Results, index: pd.MultiIndex) -> pd.DataFrame:
     keys = [(f"{method}-de", dataset) for dataset, method in index]
-    printed = published.cells(3).reindex(keys).set_axis(index)
+    printed = published.cells(3).reindex(pd.MultiIndex.from_tuples(keys, names=[0, 1]))
+    printed = printed.set_axis(index)
     cells = pd.DataFrame({"accuracy": printed["accuracy"] / 100, "n_clusters": printed["rules"]})
     return cells[index.get_level_values("dataset").isin(published.paper_sets(results))]
 
@@ -106,7 +94,7 @@ def table3(results: Results, ways: pd.DataFrame) -> Table:
 
 def _stage_table(results: Results) -> Table:
     fits = grid.fair_fits(results).merge(results.timings, how="left")
-    means = _in_order(results, fits.groupby(["dataset", "method"])[_STAGES + _SECONDS].mean())
+    means = grid.in_order(results, fits.groupby(["dataset", "method"])[_STAGES + _SECONDS].mean())
     table = Table(
         "stages",
         "Before and after differential evolution",
@@ -125,13 +113,19 @@ def _stage_table(results: Results) -> Table:
     return table
 
 
-def _figure2(results: Results, labels: dict[str, str]) -> Gallery:
-    charts = []
-    for name in grid.datasets(results):
-        fits, title = results.grid[results.grid["dataset"] == name], dataset_title(results, name)
-        n_classes = len(results.datasets[name].classes)
-        draw = partial(lines.accuracy_against_n, fits, title, n_classes, labels)
-        charts.append(Chart(f"accuracy_vs_n_{name}", f"Accuracy against N on {title}", draw))
+def _method_titles(results: Results) -> dict[str, str]:
+    return {method: method_title(method) for method in grid.methods(results)}
+
+
+def accuracy_vs_n(results: Results, dataset: str) -> Chart:
+    fits, title = results.grid[results.grid["dataset"] == dataset], dataset_title(results, dataset)
+    n_classes = len(results.datasets[dataset].classes) if len(fits) else 0
+    draw = partial(lines.accuracy_against_n, fits, title, n_classes, _method_titles(results))
+    return Chart(f"accuracy_vs_n_{dataset}", f"Accuracy against N on {title}", draw)
+
+
+def _figure2(results: Results) -> Gallery:
+    charts = [accuracy_vs_n(results, name) for name in grid.datasets(results)]
     caption = "Lines are means over the splits, and bands one standard deviation."
     if not grid.has_enough_clusters(results).all():
         caption += " A dotted line marks the number of classes."
@@ -141,13 +135,13 @@ def _figure2(results: Results, labels: dict[str, str]) -> Gallery:
 
 
 def two_stage_section(results: Results, ways: pd.DataFrame) -> Section:
-    labels = {method: method_title(method) for method in grid.methods(results)}
+    labels = _method_titles(results)
     before, control, after = grid.fair_fits(results).groupby("dataset")[_STAGES].mean().mean()
     blocks: list[Block] = [
         "The method clusters the training rows, makes one rule of each cluster, and then tunes the "
         f"rules by differential evolution (DE). {optimism(results, ways)}",
         table3(results, ways),
-        _figure2(results, labels),
+        _figure2(results),
         f"Mean test accuracy is {percent(before)}% before differential evolution and "
         f"{percent(after)}% after it. Giving each cluster its majority class, with no search, "
         f"scores {percent(control)}%.",

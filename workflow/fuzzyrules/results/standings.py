@@ -5,7 +5,8 @@ from functools import cached_property
 import pandas as pd
 
 from fuzzyrules.evaluation import statistics
-from fuzzyrules.report.results import LearnerRecord, Results
+from fuzzyrules.results.folder import Results
+from fuzzyrules.results.schema import LearnerRecord
 
 _FIT = ["dataset", "learner"]
 
@@ -61,10 +62,10 @@ class Standings:
 
     @cached_property
     def rule_learners(self) -> pd.DataFrame:
-        """The rows of `overall` that have an accuracy and a size, and are no yardsticks."""
+        """The rows of `overall` that have an accuracy and a size, and are no baselines."""
         sized = self.overall.dropna(subset=["accuracy", "conditions"])
         records = self.results.learners
-        return sized.loc[[name for name in sized.index if records[name].kind != "yardstick"]]
+        return sized.loc[[name for name in sized.index if records[name].kind != "baseline"]]
 
     @cached_property
     def by_split(self) -> dict[str, pd.DataFrame]:

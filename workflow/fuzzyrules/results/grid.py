@@ -3,7 +3,7 @@
 import pandas as pd
 
 from fuzzyrules.learners.two_stage.selection import RULE_PRICE, choose_n
-from fuzzyrules.report.results import Results
+from fuzzyrules.results.folder import Results
 
 _SEARCH = ["dataset", "method", "seed"]
 
@@ -63,3 +63,18 @@ def methods(results: Results) -> list[str]:
 def datasets(results: Results) -> list[str]:
     fitted = set(results.grid["dataset"])
     return [name for name in results.datasets if name in fitted]
+
+
+def in_order(results: Results, table: pd.DataFrame) -> pd.DataFrame:
+    """Rows indexed by data set and method, in the order of the config."""
+    order = pd.MultiIndex.from_product([datasets(results), methods(results)])
+    return table.loc[order[order.isin(table.index)]].rename_axis(["dataset", "method"])
+
+
+def both_ways(results: Results) -> pd.DataFrame:
+    """Table 3's numbers by data set and method; the columns are grouped by how N was chosen."""
+    ways = {
+        "best_on_test": summarise(best_by_test(results)),
+        "chosen_on_training": summarise(chosen_on_training(results)),
+    }
+    return in_order(results, pd.concat(ways, axis=1))

@@ -1,0 +1,63 @@
+"""Which code and which machine made a run, with no path of that machine."""
+
+import json
+import platform
+import subprocess
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from fuzzyrules.results.schema import Origin
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def current_origin() -> Origin:
+    """The install line and commit of the running code, and this machine's processor."""
+    package = metadata.distribution("fuzzyrules")
+    source = json.loads(package.read_text("direct_url.json") or "{}")  # pip's record (PEP 610)
+    if "vcs_info" in source:
+        url, commit, is_changed = source["url"], source["vcs_info"]["commit_id"], False
+    elif _git("ls-files", "__init__.py"):  # a clone, and not an environment inside one
+        url, commit = _git("remote", "get-url", "origin"), _git("rev-parse", "HEAD")
+        is_changed = bool(_git("status", "--porcelain", "--untracked-files=no", "."))
+    else:
+        url, commit, is_changed = "", "", False
+    address = public_address(url)
+    wanted = f"git+{address}@{commit}" if address else f"fuzzyrules=={package.version}"
+    return Origin(
+        install=f"pip install {wanted}",
+        commit=commit + ", with uncommitted changes" * is_changed,
+        processor=processor(),
+    )
+
+
+def processor() -> str:
+    """The processor's model name, or else its architecture."""
+    description = Path("/proc/cpuinfo")  # on Linux, `platform` knows only the architecture
+    for line in description.read_text().splitlines() if description.exists() else []:
+        if line.startswith("model name"):
+            return " ".join(line.partition(":")[2].split())
+    return platform.processor() or platform.machine()
+
+
+def public_address(url: str) -> str:
+    """A repository's web address with no user name or token; nothing for a local folder.
+
+    >>> public_address("https://me:token@example.org/a.git"), public_address("file:///home/me/a")
+    ('https://example.org/a.git', '')
+    >>> public_address("git@example.org:me/a.git")
+    'https://example.org/me/a.git'
+    """
+    if "://" not in url and "@" in url:
+        url = "ssh://" + url.replace(":", "/", 1)
+    parts = urlsplit(url)
+    return f"https://{parts.hostname}{parts.path}" if parts.hostname else ""
+
+
+def _git(*arguments: str) -> str:
+    try:
+        done = subprocess.run(["git", *arguments], cwd=_PACKAGE, capture_output=True, text=True)
+    except OSError:  # git is not installed
+        return ""
+    return done.stdout.strip() if done.returncode == 0 else ""

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from fuzzyrules.learners.base import RuleClassifier
 
 FORMAT = "fuzzyrules model"
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 500_000_000
 
 _Scalar = bool | int | float | str | None

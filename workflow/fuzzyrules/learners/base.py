@@ -1,32 +1,42 @@
 """The base estimator: all that a rule learner does except search for rules."""
 
+import warnings
 from abc import ABCMeta, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d
+from sklearn.utils import (
+    Tags,
+    check_array,
+    check_consistent_length,
+    check_random_state,
+    column_or_1d,
+)
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from fuzzyrules.errors import InputError
 from fuzzyrules.model import Feature, Label, Rule, RuleBase
-from fuzzyrules.model.explanation import Explanation, explain
-from fuzzyrules.model.features import align, are_named, describe, encode
-from fuzzyrules.model.inference import Decisions, decide
+from fuzzyrules.model.features import align, are_named, column_names, describe, encode
+from fuzzyrules.model.inference import Decisions, decide, with_counts
 from fuzzyrules.model.terms import Floats
+
+if TYPE_CHECKING:
+    from fuzzyrules.model.explanation import Explanation
 
 
 @dataclass(frozen=True)
 class TrainingSet:
     """The rows that a learner sees.
 
-    `X` is in the user's units, with NaN for a gap and a category's position for a category.
-    `y` holds positions in `classes`.
+    `X` is in the user's units, with NaN for a missing value and a position for a category.
+    `y` holds positions in `classes`. `sample_weight` is positive, or None if all rows count alike.
     """
 
     X: Floats
@@ -34,19 +44,25 @@ class TrainingSet:
     features: tuple[Feature, ...]
     classes: tuple[Label, ...]
     target: str = "class"
+    sample_weight: Floats | None = None
 
     @classmethod
-    def of(cls, X: Any, y: Any) -> "TrainingSet":
-        """Check and encode a table and its labels."""
+    def of(cls, X: Any, y: Any, sample_weight: Any = None) -> "TrainingSet":
+        """Check and encode a table and its labels. Rows of weight 0 are left out."""
         table = as_table(X)
         if 0 in table.shape:
             raise InputError(f"The table has {len(table)} rows and {table.shape[1]} features.")
-        classes, numbers = np.unique(_labels(y), return_inverse=True)
-        check_consistent_length(table, numbers)
+        labels = _labels(y)
+        check_consistent_length(table, labels)
+        weights = None if sample_weight is None else _weights(sample_weight, len(table))
+        if weights is not None and not weights.all():
+            table, labels, weights = table[weights > 0], labels[weights > 0], weights[weights > 0]
+        classes, numbers = np.unique(labels, return_inverse=True)
         features = describe(table)
         name = getattr(y, "name", None)
         target = name if isinstance(name, str) and name else "class"
-        return cls(encode(table, features), numbers, features, tuple(classes.tolist()), target)
+        encoded = encode(table, features)
+        return cls(encoded, numbers, features, tuple(classes.tolist()), target, weights)
 
     @property
     def n_classes(self) -> int:
@@ -54,7 +70,8 @@ class TrainingSet:
 
     @property
     def prior(self) -> Floats:
-        return np.bincount(self.y, minlength=self.n_classes) / len(self.y)
+        totals = np.bincount(self.y, self.sample_weight, minlength=self.n_classes)
+        return np.asarray(totals / totals.sum())
 
     @property
     def informative(self) -> list[int]:
@@ -62,7 +79,7 @@ class TrainingSet:
         return [j for j, feature in enumerate(self.features) if not feature.is_constant]
 
     def imputed(self) -> Floats:
-        """`X` with each gap filled by its feature's median or commonest category."""
+        """`X` with each missing value filled by the median or commonest category."""
         return np.where(np.isnan(self.X), [feature.typical for feature in self.features], self.X)
 
     def rule_base(self, rules: Iterable[Rule], **settings: Any) -> RuleBase:
@@ -77,7 +94,7 @@ class TrainingSet:
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
-    """A scikit-learn classifier that takes categories and gaps, and can be printed and exported.
+    """A scikit-learn classifier that takes categories and missing values, and prints as rules.
 
     A subclass has a `random_state` parameter and implements `_learn`, which is only called when
     there are two classes and a feature that varies. It may state its parameters' ranges in
@@ -89,6 +106,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         The fitted model.
     classes_ : ndarray
         The labels, sorted.
+    assessment_ : Assessment or None
+        What `fuzzyrules fit` measured of the model. It is saved with it.
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {}
@@ -100,10 +119,14 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
     def fit(self, X: Any, y: Any) -> Self:
         """Learn rules from a table, whose text columns are categories, and its labels."""
         self.check_parameters()
-        data = self._training_set(X, y)
-        rng = np.random.default_rng(getattr(self, "random_state", None))
+        return self._fit(X, self._training_set(X, y))
+
+    def _fit(self, X: Any, data: TrainingSet) -> Self:
+        """Learn from `data`, which was made of the table `X`."""
+        rng = random_generator(getattr(self, "random_state", None))
         learnable = data.n_classes > 1 and data.informative
-        self.adopt(self._learn(data, rng) if learnable else data.rule_base([]))
+        learned = self._learn(data, rng) if learnable else data.rule_base([])
+        self.adopt(with_counts(learned, data.X, data.y))
         if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = np.array(X.columns, dtype=object)
         return self
@@ -119,6 +142,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         """Become fitted, with `rule_base` as the model."""
         features, classes = rule_base.features, rule_base.classes
         self.rule_base_ = rule_base
+        self.assessment_: Any = None
         self.classes_ = np.array(classes, dtype=object if isinstance(classes[0], str) else None)
         self.n_features_in_ = len(features)
         self.__dict__.pop("feature_names_in_", None)
@@ -127,35 +151,68 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's class. A table's columns are matched by name, and extra ones are ignored."""
+        """Each row's class. Columns are matched by name; only those that the rules use are read."""
         predicted = self.decide(X).predicted
         return self.classes_[predicted]
 
+    def predict_as_read(self, X: Any) -> NDArray[Any]:
+        """Each row's class for someone who takes each condition as true or false.
+
+        Every membership is rounded to 0 or 1, a half upwards. All else is as in `predict`.
+        """
+        predicted = self.decide(X, as_read=True).predicted
+        return self.classes_[predicted]
+
     def predict_proba(self, X: Any) -> Floats:
-        """Each row's class probabilities, in the order of `classes_`."""
+        """Each row's class probabilities, in the order of `classes_`. A cut changes none."""
         return self.decide(X).probabilities
 
-    def decide(self, X: Any) -> Decisions:
-        """Each row's probabilities together with the rule that decided."""
-        encoded = self.encode(X)
-        return decide(self.rule_base_, encoded)
+    def decide(self, X: Any, as_read: bool = False) -> Decisions:
+        """Each row's class and probabilities, together with the rule that decided."""
+        encoded = self.encode(X, used_only=True)
+        return decide(self.rule_base_, encoded, as_read)
 
-    def explain(self, X: Any) -> list[Explanation]:
-        """For each row, the rules that fired and how strongly, or that none did."""
-        encoded = self.encode(X)
-        return explain(self.rule_base_, encoded)
+    def explain(self, X: Any) -> "list[Explanation]":
+        """For each row, the rules that fired and what each gave, or that none did."""
+        encoded = self.encode(X, used_only=True)
+        # Found by name, so that the wording is no part of the code that a stored fit depends on.
+        return list(resolve_name("fuzzyrules.model.explanation:explain")(self.rule_base_, encoded))
 
-    def encode(self, X: Any) -> Floats:
-        """The rows as the rule base reads them."""
+    def encode(self, X: Any, used_only: bool = False) -> Floats:
+        """The rows as the rule base reads them, with a column for each feature.
+
+        With `used_only`, a column that no rule uses may be absent, and comes back as NaN.
+        """
         check_is_fitted(self, "rule_base_")
         features = self.rule_base_.features
-        table = align(as_table(X), features) if _has_columns(X) else as_table(X)
+        wanted = list(self.rule_base_.used_features if used_only else range(len(features)))
+        table = self._columns(X, wanted)
+        encoded = encode(table, [features[j] for j in wanted])
+        if len(wanted) == len(features):
+            return encoded
+        padded = np.full((len(table), len(features)), np.nan, order="F")
+        padded[:, wanted] = encoded
+        return padded
+
+    def _columns(self, X: Any, wanted: Sequence[int]) -> pd.DataFrame:
+        """The columns of some features: by name, or by position if either side has no names."""
+        features, table = self.rule_base_.features, as_table(X)
+        shares_a_name = not {each.name for each in features}.isdisjoint(column_names(table))
+        if _has_columns(X) and (are_named(features) or shares_a_name):
+            return align(table, [features[j] for j in wanted]).iloc[:, : len(wanted)]
         if table.shape[1] != len(features):
             raise InputError(
                 f"X has {table.shape[1]} features, but {type(self).__name__} "
                 f"is expecting {len(features)} features as input."
             )
-        return encode(table, features)
+        if are_named(features):
+            warnings.warn(
+                f"X does not have valid feature names, but {type(self).__name__} was fitted with "
+                "feature names. Its columns are taken in the order of feature_names_in_.",
+                UserWarning,
+                stacklevel=5,
+            )
+        return table.iloc[:, wanted]
 
     def _training_set(self, X: Any, y: Any) -> TrainingSet:
         """Override to take more than a table and its labels."""
@@ -166,6 +223,13 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         tags.input_tags.allow_nan = True
         tags.input_tags.string = True
         return tags
+
+
+def random_generator(random_state: Any) -> np.random.Generator:
+    """A generator from a `random_state`. As in scikit-learn, None follows `np.random.seed`."""
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        random_state = check_random_state(random_state).randint(2**32, size=4, dtype=np.uint32)
+    return np.random.default_rng(random_state)
 
 
 def as_table(X: Any) -> pd.DataFrame:
@@ -183,14 +247,28 @@ def _has_columns(X: Any) -> bool:
     return isinstance(X, pd.DataFrame) or hasattr(X, "to_pandas")
 
 
+def _weights(sample_weight: Any, n_rows: int) -> Floats:
+    try:
+        weights = np.array(sample_weight, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must hold numbers.") from None
+    if weights.shape != (n_rows,):
+        raise InputError(f"sample_weight needs one number for each of the {n_rows} rows.")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("sample_weight must be finite and not negative.")
+    if not weights.any():
+        raise InputError("Every sample_weight is zero; at least one must be above zero.")
+    return weights
+
+
 def _labels(y: Any) -> NDArray[Any]:
     if y is None:
         raise InputError("A classifier requires y to be passed, but the target y is None.")
     # NumPy would turn a NaN in a list of text into the label "nan".
     given = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
     labels = pd.Series(column_or_1d(given, warn=True)).infer_objects()
-    if gaps := int(labels.isna().sum()):
-        raise InputError(f"y has None or NaN for {gaps} of the labels; leave those rows out.")
+    if missing := int(labels.isna().sum()):
+        raise InputError(f"y has None or NaN for {missing} of the labels; leave those rows out.")
     if pd.api.types.infer_dtype(labels).startswith("mixed"):
         raise InputError("The labels mix text with other values; make them all one type.")
     values = np.asarray(labels)

@@ -2,7 +2,7 @@
 
 from fuzzyrules.model.features import Feature
 from fuzzyrules.model.rules import Condition, Label, Level, Rule, RuleBase, Scores, Vote
-from fuzzyrules.model.terms import Band, Bell, Categories, Degree, Sigmoid, Term, Trapezoid
+from fuzzyrules.model.terms import Band, Bell, Categories, Degree, Missing, Sigmoid, Term, Trapezoid
 
 __all__ = [
     "Band",
@@ -13,6 +13,7 @@ __all__ = [
     "Feature",
     "Label",
     "Level",
+    "Missing",
     "Rule",
     "RuleBase",
     "Scores",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzyrules.model.inference import NO_RULE, decide_in_blocks
+from fuzzyrules.model.inference import NO_RULE, trace_in_blocks
 from fuzzyrules.model.rules import Label, RuleBase
 from fuzzyrules.model.terms import Floats
 from fuzzyrules.model.text import rule_text
@@ -57,9 +57,9 @@ def explain(base: RuleBase, X: Floats) -> list[Explanation]:
     with np.errstate(divide="ignore"):
         log_weights = np.log(np.abs([rule.weight for rule in base.rules]))
     explanations = []
-    for decisions, log_firing in decide_in_blocks(base, X):
+    for decisions, log_firing, _ in trace_in_blocks(base, X):
         for i, (top, rule) in enumerate(zip(decisions.predicted, decisions.rule, strict=True)):
-            row = log_firing[:, i]
+            row = log_firing[i]
             fired = np.flatnonzero(np.isfinite(row))
             order = fired[np.argsort(-(row + log_weights)[fired], kind="stable")]
             interval = base.class_interval if rule != NO_RULE else None

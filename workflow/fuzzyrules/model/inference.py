@@ -1,103 +1,177 @@
-"""From encoded rows to class probabilities. Firing is kept as logarithms, which never underflow."""
+"""From encoded rows to class probabilities. Firing is kept as logarithms, which never underflow.
+
+A model is taken *as read* when each of its memberships is rounded to 0 or 1, a half upwards.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
-from fuzzyrules.model.rules import Level, RuleBase, split_level
+from fuzzyrules.model.aggregation import (
+    AGGREGATIONS,
+    NO_RULE,
+    TOLERANCE,
+    Aggregation,
+    Indices,
+    Points,
+    Winner,
+    highest,
+)
+from fuzzyrules.model.rules import Level, RuleBase
 from fuzzyrules.model.terms import Floats
 
-Indices = NDArray[np.intp]
-
-# Scores this close, relatively, are tied; and a degree this close to the threshold reaches it.
-TOLERANCE = 1e-9
-NO_RULE = -1
 CELLS_PER_BLOCK = 2_000_000
+# Floating point can leave the exact middle of a ramp just under a half.
+LOG_HALF = np.log(0.5) - TOLERANCE
 
 
 @dataclass(frozen=True)
 class Decisions:
     """The outcome for each of some rows.
 
-    `rule` is the position of the rule that did most for the top class, or NO_RULE where the prior
-    answered. `stretched` marks the rows for which that rule had to be shortened.
+    Attributes
+    ----------
+    probabilities
+        Rows × classes. The model's costs do not change them.
+    predicted
+        The position of each row's class, with the costs applied.
+    rule
+        The position of the rule that did most for that class. It is NO_RULE where none did a thing
+        for it, so that the default class, the starting points or the costs decided.
+    stretched
+        Marks the rows on which only shortened rules fired.
     """
 
     probabilities: Floats
+    predicted: Indices
     rule: Indices
     stretched: NDArray[np.bool_]
 
+
+class Trace(NamedTuple):
+    """Some rows' decisions, and each rule's part in them as arrays of rows × rules."""
+
+    decisions: Decisions
+    log_firing: Floats
+    weights: Floats  # a rule's own, or that of its prefix where it was shortened
+
     @property
-    def predicted(self) -> Indices:
-        return np.asarray(self.probabilities.argmax(axis=1))
+    def firing(self) -> Floats:
+        """The degree to which each row meets each rule's conditions."""
+        return np.exp(self.log_firing)
+
+    @property
+    def contributions(self) -> Floats:
+        """Firing × weight. Times `RuleBase.votes(rule)`, it is what the rule gives each class."""
+        return self.firing * self.weights
 
 
-def decide(base: RuleBase, X: Floats) -> Decisions:
+def decide(base: RuleBase, X: Floats, as_read: bool = False) -> Decisions:
     """Classify encoded rows, in blocks of bounded memory."""
-    parts = [decisions for decisions, _ in decide_in_blocks(base, X)]
-    return Decisions(
-        np.concatenate([part.probabilities for part in parts]),
-        np.concatenate([part.rule for part in parts]),
-        np.concatenate([part.stretched for part in parts]),
-    )
+    parts = [part.decisions for part in trace_in_blocks(base, X, as_read)]
+    columns = ([getattr(part, each.name) for part in parts] for each in fields(Decisions))
+    return Decisions(*map(np.concatenate, columns))
 
 
-def decide_in_blocks(base: RuleBase, X: Floats) -> Iterator[tuple[Decisions, Floats]]:
-    """Each block's decisions, and the logarithm of each rule's firing on it (rules × rows)."""
-    engine = _Engine(base)
-    cells_per_row = max(len(base.rules), len(engine.conditions), len(base.classes), X.shape[1])
-    size = max(64, CELLS_PER_BLOCK // cells_per_row)
+def trace(base: RuleBase, X: Floats, as_read: bool = False) -> Trace:
+    """Follow all the rows at once, which takes memory for rows × rules."""
+    return _Engine(base, as_read).run(X)
+
+
+def trace_in_blocks(base: RuleBase, X: Floats, as_read: bool = False) -> Iterator[Trace]:
+    """Follow the rows in order, a block of bounded memory at a time."""
+    engine = _Engine(base, as_read)
+    widest = max(len(base.rules), len(base.distinct_conditions), len(base.classes), X.shape[1])
+    size = max(64, CELLS_PER_BLOCK // widest)
     for start in range(0, max(len(X), 1), size):
         yield engine.run(X[start : start + size])
 
 
+def with_counts(base: RuleBase, X: Floats, y: Indices) -> RuleBase:
+    """The model with the `class_counts` of these rows: of all, and of those each rule holds for.
+
+    A rule holds for a row if it does as read. `y` has the rows' positions in `base.classes`.
+    """
+    X = _as_the_rules_see(base, X)
+    of_class = np.array([np.packbits(y == k) for k in range(len(base.classes))])
+    holds = np.empty((len(base.distinct_conditions), of_class.shape[1]), dtype=np.uint8)
+    for j, condition in enumerate(base.distinct_conditions):
+        holds[j] = np.packbits(condition.log_degree(X) >= LOG_HALF)
+
+    def counts(members: Indices) -> tuple[int, ...]:
+        rows = np.bitwise_and.reduce(holds[members], axis=0)
+        return tuple(np.bitwise_count(of_class & rows).sum(axis=1).tolist())
+
+    pairs = zip(base.rules, _members(base), strict=True)
+    rules = tuple(replace(rule, class_counts=counts(members)) for rule, members in pairs)
+    return replace(base, rules=rules, class_counts=counts(np.empty(0, dtype=np.intp)))
+
+
+def _members(base: RuleBase) -> list[Indices]:
+    """Each rule's conditions, as positions in `base.distinct_conditions`."""
+    position = {condition: j for j, condition in enumerate(base.distinct_conditions)}
+    return [np.array([position[c] for c in rule.conditions], dtype=np.intp) for rule in base.rules]
+
+
+def _as_the_rules_see(base: RuleBase, X: Floats) -> Floats:
+    if not base.clip:
+        return X
+    return np.clip(X, [each.low for each in base.features], [each.high for each in base.features])
+
+
 class _Engine:
-    def __init__(self, base: RuleBase) -> None:
-        self.base = base
-        self.conditions = base.distinct_conditions
-        position = {condition: j for j, condition in enumerate(self.conditions)}
-        self.members = [
-            np.array([position[condition] for condition in rule.conditions], dtype=np.intp)
-            for rule in base.rules
-        ]
+    def __init__(self, base: RuleBase, as_read: bool) -> None:
+        self.base, self.as_read = base, as_read
+        self.members = _members(base)
         self.tnorm = np.add if base.tnorm == "product" else np.minimum
-        self.prior = np.array(base.prior, dtype=np.float64)
         self.weights = np.array([rule.weight for rule in base.rules], dtype=np.float64)
-        self.votes = np.array([base.votes(rule) for rule in base.rules])
-        self.levels = np.array(
-            [rule.consequent.value for rule in base.rules if isinstance(rule.consequent, Level)]
+        self.stretches = any(rule.prefix_weights for rule in base.rules)
+        self.default = base.classes.index(base.default_class)
+        levels = [r.consequent.value for r in base.rules if isinstance(r.consequent, Level)]
+        arrays = (
+            np.array([base.votes(rule) for rule in base.rules]).reshape(-1, len(base.classes)),
+            np.array(levels, dtype=np.float64),
+            np.array(base.prior, dtype=np.float64),
+        )
+        self.among_stretched = Winner(*arrays)
+        self.aggregation = (
+            Points(*arrays, base.points_to_double, len(base.numbered_rules))
+            if base.points_to_double
+            else AGGREGATIONS[base.aggregation](*arrays)
         )
 
     @np.errstate(divide="ignore", over="ignore")
-    def run(self, X: Floats) -> tuple[Decisions, Floats]:
+    def run(self, X: Floats) -> Trace:
         log_degrees = self._log_degrees(X)
         log_firing = self._log_firing(log_degrees)
+        weights = np.broadcast_to(self.weights[:, None], log_firing.shape)
+        decisions = Decisions(
+            probabilities=np.tile(self.aggregation.prior, (len(X), 1)),
+            predicted=np.full(len(X), self.default),
+            rule=np.full(len(X), NO_RULE),
+            stretched=np.zeros(len(X), dtype=np.bool_),
+        )
         fired = np.isfinite(log_firing[self.weights != 0]).any(axis=0)
-        probabilities = np.tile(self.prior, (len(X), 1))
-        rule = np.full(len(X), NO_RULE, dtype=np.intp)
-        if fired.any():
-            probabilities[fired], rule[fired] = self._aggregate(log_firing[:, fired])
-        if not fired.all() and any(each.prefix_weights for each in self.base.rules):
-            idle = ~fired
-            log_firing[:, idle], log_weights = self._stretch(log_degrees[:, idle])
-            log_strength = log_firing[:, idle] + log_weights
-            reached = np.isfinite(log_strength).any(axis=0)
-            rows = np.flatnonzero(idle)[reached]
-            probabilities[rows], rule[rows] = self._winner(_relative(log_strength[:, reached]))
-        return Decisions(probabilities, rule, ~fired & (rule != NO_RULE)), log_firing
+        if self.base.rules and not self.aggregation.needs_a_fired_rule:
+            fired[:] = True
+        self._answer(decisions, fired, self.aggregation, log_firing, self.weights[:, None])
+        if self.stretches and not fired.all():
+            idle, weights = ~fired, weights.copy()
+            log_firing[:, idle], weights[:, idle] = self._stretch(log_degrees[:, idle])
+            reached = idle & (np.isfinite(log_firing) & (weights > 0)).any(axis=0)
+            decisions.stretched[:] = reached
+            self._answer(decisions, reached, self.among_stretched, log_firing, weights[:, reached])
+        return Trace(decisions, log_firing.T, weights.T)
 
     def _log_degrees(self, X: Floats) -> Floats:
-        if self.base.clip:
-            features = self.base.features
-            X = np.clip(X, [each.low for each in features], [each.high for each in features])
-        X = np.asfortranarray(X)
-        log_degrees = np.empty((len(self.conditions), len(X)))
-        for j, condition in enumerate(self.conditions):
+        X = np.asfortranarray(_as_the_rules_see(self.base, X))
+        log_degrees = np.empty((len(self.base.distinct_conditions), len(X)))
+        for j, condition in enumerate(self.base.distinct_conditions):
             log_degrees[j] = condition.log_degree(X)
-        return log_degrees
+        return np.where(log_degrees >= LOG_HALF, 0.0, -np.inf) if self.as_read else log_degrees
 
     def _log_firing(self, log_degrees: Floats) -> Floats:
         log_firing = np.empty((len(self.members), log_degrees.shape[1]))
@@ -108,53 +182,35 @@ class _Engine:
         return log_firing
 
     def _stretch(self, log_degrees: Floats) -> tuple[Floats, Floats]:
-        """The firing and weight, as logarithms, of each rule's longest prefix that fires."""
+        """The log firing and the weight of each rule's longest prefix that fires."""
         log_firing = np.full((len(self.members), log_degrees.shape[1]), -np.inf)
-        log_weights = log_firing.copy()
+        weights = np.zeros_like(log_firing)
         for r, (rule, members) in enumerate(zip(self.base.rules, self.members, strict=True)):
             prefixes = self.tnorm.accumulate(log_degrees[members], axis=0)
             for prefix, weight in zip(prefixes, rule.prefix_weights, strict=False):
                 fires = np.isfinite(prefix)
-                log_firing[r, fires], log_weights[r, fires] = prefix[fires], np.log(weight)
-        return log_firing, log_weights
+                log_firing[r, fires], weights[r, fires] = prefix[fires], weight
+        return log_firing, weights
 
-    def _aggregate(self, log_firing: Floats) -> tuple[Floats, Indices]:
-        if self.base.aggregation == "softmax":
-            strength = np.exp(log_firing) * self.weights[:, None]
-            probabilities, top = self._break_ties(softmax(self._summed(strength), axis=1))
-            margins = self.votes - self.votes.mean(axis=1, keepdims=True)
-            push = np.where(strength != 0, strength * margins[:, top], -np.inf)
-            return probabilities, np.where(
-                strength.any(axis=0), push.argmax(axis=0), log_firing.argmax(axis=0)
-            )
-        strength = _relative(log_firing + np.log(self.weights)[:, None])
-        if self.base.aggregation == "winner":
-            return self._winner(strength)
-        if self.base.aggregation == "level":
-            level = (strength * self.levels[:, None]).sum(axis=0) / strength.sum(axis=0)
-            return self._break_ties(split_level(level, len(self.prior)))[0], strength.argmax(axis=0)
-        probabilities, top = self._break_ties(self._summed(strength))
-        return probabilities, (strength * self.votes[:, top]).argmax(axis=0)
-
-    def _summed(self, strength: Floats) -> Floats:
-        # einsum, unlike BLAS, adds in one order whatever the threads.
-        return np.asarray(np.einsum("ri,rk->ik", strength, self.votes))
-
-    def _winner(self, strength: Floats) -> tuple[Floats, Indices]:
-        scores = np.stack([(strength * v[:, None]).max(axis=0) for v in self.votes.T], axis=1)
-        best = strength * self.votes.max(axis=1)[:, None]
-        rule = (best >= best.max(axis=0) * (1 - TOLERANCE)).argmax(axis=0)
-        return _shares(scores, self.votes.argmax(axis=1)[rule]), rule
-
-    def _break_ties(self, scores: Floats) -> tuple[Floats, Indices]:
-        tied = scores >= scores.max(axis=1, keepdims=True) * (1 - TOLERANCE)
-        top = np.where(tied, self.prior, -1.0).argmax(axis=1)
-        return _shares(scores, top), top
-
-
-def _relative(log_strength: Floats) -> Floats:
-    """Each rule's strength over that of the row's strongest."""
-    return np.exp(log_strength - log_strength.max(axis=0))
+    def _answer(
+        self,
+        decisions: Decisions,
+        rows: NDArray[np.bool_],
+        aggregation: Aggregation,
+        log_firing: Floats,
+        weights: Floats,
+    ) -> None:
+        """Fill in the decisions of the marked rows."""
+        if not rows.any():
+            return
+        strengths = aggregation.strengths(log_firing[:, rows], weights)
+        scores = aggregation.scores(strengths)
+        predicted = aggregation.top_class(strengths, scores)
+        decisions.probabilities[rows] = _shares(scores, predicted)
+        if self.base.costs:
+            predicted = highest(scores * self.base.costs, self.base.tie_preference)
+        decisions.predicted[rows] = predicted
+        decisions.rule[rows] = aggregation.deciding_rule(strengths, predicted)
 
 
 def _shares(scores: Floats, top: Indices) -> Floats:

@@ -11,6 +11,13 @@ Floats = NDArray[np.float64]
 
 # Rounding leaves about this much at a triangle's foot, which must not count as firing.
 NEGLIGIBLE = 1e-9
+# The labels of a partition with so many sets.
+PARTITION_WORDS = {
+    2: ("low", "high"),
+    3: ("low", "medium", "high"),
+    4: ("very low", "low", "high", "very high"),
+    5: ("very low", "low", "medium", "high", "very high"),
+}
 
 
 def require(holds: bool, message: str) -> None:
@@ -157,4 +164,14 @@ class Degree(_Term):
         return np.clip(x, 0.0, 1.0)
 
 
-Term = Bell | Sigmoid | Band | Trapezoid | Categories | Degree
+@dataclass(frozen=True)
+class Missing(_Term):
+    """Holds for no known value. Its condition has a `gap` of 1, and so reads "is missing"."""
+
+    kind: Literal["missing"] = field(default="missing", repr=False)
+
+    def membership(self, x: Floats) -> Floats:
+        return np.zeros(np.shape(x))
+
+
+Term = Bell | Sigmoid | Band | Trapezoid | Categories | Degree | Missing

@@ -4,15 +4,19 @@ import math
 from itertools import groupby, pairwise
 
 from fuzzyrules.model.features import Feature
-from fuzzyrules.model.terms import Band, Bell, Categories, Degree, Sigmoid, Term, Trapezoid
+from fuzzyrules.model.terms import (
+    PARTITION_WORDS,
+    Band,
+    Bell,
+    Categories,
+    Degree,
+    Missing,
+    Sigmoid,
+    Term,
+    Trapezoid,
+)
 
-WORDS = ("very low", "low", "medium", "high", "very high")
-PARTITION_WORDS = {
-    2: ("low", "high"),
-    3: ("low", "medium", "high"),
-    4: ("very low", "low", "high", "very high"),
-    5: WORDS,
-}
+WORDS = PARTITION_WORDS[5]
 # A sigmoid passes 10% and 90% at this many times 1/slope from its midpoint.
 TENTH_TO_MIDPOINT = math.log(9)
 NEARLY = 0.005
@@ -20,6 +24,8 @@ NEARLY = 0.005
 
 def term_text(term: Term, feature: Feature) -> str:
     """What follows "is" in a condition, such as `high (above about 128)`."""
+    if isinstance(term, Missing):
+        return "missing"
     if isinstance(term, Degree):
         return term.label or feature.name
     if isinstance(term, Categories):

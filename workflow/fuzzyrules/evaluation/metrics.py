@@ -271,7 +271,7 @@ def _own_metric(entry: Mapping[str, Any]) -> Metric:
         function = resolve_name(path)
         arguments = _arguments(function)
     except Exception as error:
-        raise InputError(f"{path} cannot be used. {type(error).__name__}: {error}") from None
+        raise InputError(f"{path} cannot be used: {error!r}") from None
     if len(arguments) < 2:
         raise InputError(f"{path} should take two arguments, y_true and y_pred")
 
@@ -285,9 +285,7 @@ def _own_metric(entry: Mapping[str, Any]) -> Metric:
         try:
             value = float(function(labels[p.actual], answers, **options | entry.get("params", {})))
         except Exception as error:
-            raise InputError(
-                f"The metric {name} failed. {type(error).__name__}: {error}"
-            ) from error
+            raise InputError(f"The metric {name} failed: {error!r}") from error
         if math.isinf(value):
             raise InputError(f"The metric {name} gave {value}; it may give NaN if it is undefined.")
         return value

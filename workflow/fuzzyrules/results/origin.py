@@ -16,18 +16,22 @@ def current_origin() -> Origin:
     """The install line and commit of the running code, and this machine's processor."""
     package = metadata.distribution("fuzzyrules")
     source = json.loads(package.read_text("direct_url.json") or "{}")  # pip's record (PEP 610)
-    if "vcs_info" in source:
-        url, commit, is_changed = source["url"], source["vcs_info"]["commit_id"], False
-    elif _git("ls-files", "__init__.py"):  # a clone, and not an environment inside one
+    url, commit = source.get("url", ""), source.get("vcs_info", {}).get("commit_id", "")
+    changes = ""
+    if _git("ls-files", "__init__.py"):  # the package lies in a clone, and git tracks it
         url, commit = _git("remote", "get-url", "origin"), _git("rev-parse", "HEAD")
-        is_changed = bool(_git("status", "--porcelain", "--untracked-files=no", "."))
+        changes = _git("status", "--porcelain", "--untracked-files=no", ".")
+    if commit and (address := public_address(url)):
+        wanted = f"git+{address}@{commit}"
+    elif url.endswith((".whl", ".tar.gz")):
+        wanted = url.rpartition("/")[2]
+    elif source:
+        wanted = "-c constraints.txt .  # in a copy of the source"
     else:
-        url, commit, is_changed = "", "", False
-    address = public_address(url)
-    wanted = f"git+{address}@{commit}" if address else f"fuzzyrules=={package.version}"
+        wanted = f"fuzzyrules=={package.version}"
     return Origin(
         install=f"pip install {wanted}",
-        commit=commit + ", with uncommitted changes" * is_changed,
+        commit=commit + (", with uncommitted changes" if changes else ""),
         processor=processor(),
     )
 

@@ -6,6 +6,7 @@
 datasets: [cryotherapy, iris, wine, breast_cancer_wisconsin, pima]
 
 outdir: results # another folder keeps a second experiment apart
+store: null # a folder of fits that several experiments share; null keeps it in outdir
 
 # Every method and learner sees the same stratified splits.
 protocol: holdout # or kfold
@@ -65,7 +66,12 @@ learners:
   - random-forest
   - svm
 
-metrics: [] # beside accuracy, balanced accuracy and macro F1: roc_auc, log_loss, ...
+metrics: [] # beside accuracy, balanced accuracy and macro F1: g_mean, roc_auc, log_loss, ...
+rank_by: null # the metric of ranks, tests, plots and grids; null: accuracy
+positive: null # the class of recall, precision and F1; null: the one that sorts last
+control: null # a learner to test against each of the others, in place of all pairs
+grid: null # standard: tune every learner that has a standard grid
+recorded: false # true: add the scores on the keel suite that ship with the package
 
 fits_per_job: 90 # 1 gives a job for every fit; results do not depend on it
 time_limit: 600 # seconds, after which a fit is stopped and shown as failed

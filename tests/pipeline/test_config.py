@@ -5,8 +5,7 @@ import yaml
 
 from fuzzyrules import InputError, make_learner
 from fuzzyrules.data.options import ReadOptions
-from fuzzyrules.evaluation import yardsticks
-from fuzzyrules.pipeline.config import YARDSTICKS, Config, Dataset
+from fuzzyrules.pipeline.config import Config, Dataset
 from fuzzyrules.pipeline.launch import snakemake_arguments
 from fuzzyrules.pipeline.loading import check_config, source_folder
 from tests.pipeline.harness import code_blocks, make_plan
@@ -27,7 +26,6 @@ def test_every_two_stage_setting_is_a_key_with_the_learners_default():
 
 
 def test_names_repeated_for_a_light_import_agree_with_their_source():
-    assert list(yardsticks.YARDSTICKS) == YARDSTICKS
     assert {option.name for option in fields(ReadOptions)} <= Dataset.model_fields.keys()
 
 

@@ -28,6 +28,15 @@ LEARNERS = {
     "compact": "fuzzyrules.learners.compact:CompactClassifier",
 }
 
+# Standard classifiers, which show what readability costs. name: what makes one
+BASELINES = {
+    "majority": "sklearn.dummy:DummyClassifier",
+    "logistic": "fuzzyrules.evaluation.baselines:logistic",
+    "cart": "sklearn.tree:DecisionTreeClassifier",
+    "random-forest": "fuzzyrules.evaluation.baselines:random_forest",
+    "svm": "fuzzyrules.evaluation.baselines:CalibratedSVC",
+}
+
 
 def learner_names() -> list[str]:
     """The names that `make_learner` takes."""

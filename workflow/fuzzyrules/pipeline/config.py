@@ -4,22 +4,27 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Discriminator,
     Field,
+    Tag,
+    ValidationInfo,
     model_validator,
 )
 
 from fuzzyrules.data.catalog import BUILT_IN
-from fuzzyrules.learners.registry import LEARNERS
+from fuzzyrules.learners import defaults
+from fuzzyrules.learners.registry import BASELINES, LEARNERS
 
 METHODS = [name.removesuffix("-de") for name in LEARNERS if name.endswith("-de")]
-YARDSTICKS = ["majority", "logistic", "cart", "random-forest", "svm"]
+YARDSTICKS = list(BASELINES)
+RECORDED_PROTOCOL = {"protocol": "kfold", "folds": 5, "seeds": 1}
 
 
 def check_choice(value: str, choices: Iterable[str], what: str) -> None:
@@ -45,6 +50,12 @@ def _no_truth_value(value: Any) -> Any:
     return value
 
 
+def _pairs_or(pairs: Any, other: Any) -> Any:
+    """A type that is `pairs` for key: value pairs, so that a fault is told of one branch alone."""
+    branch = Discriminator(lambda v: "<pairs>" if isinstance(v, dict | BaseModel) else "<other>")
+    return Annotated[Annotated[pairs, Tag("<pairs>")] | Annotated[other, Tag("<other>")], branch]
+
+
 def _with_numbers(value: Any) -> Any:
     """YAML 1.1 reads 1e-3 as text, which nobody means by it."""
     if isinstance(value, dict):
@@ -67,6 +78,7 @@ Number = Annotated[float, BeforeValidator(_no_truth_value), Field(allow_inf_nan=
 Positive = Annotated[Number, Field(gt=0)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Column = str | Count  # a name, or a position counted from 1
+Label = bool | int | float | str  # as YAML read it; `labels.find` matches it to a class
 Setting = Annotated[Any, AfterValidator(_with_numbers)]
 Choices = dict[str, Annotated[list[Setting], Field(min_length=1)]]
 
@@ -91,17 +103,24 @@ class Section(BaseModel):
 
 
 class Dataset(Section):
-    """A built-in set, or a file of the user's."""
+    """A named set, one of UCI or OpenML, or files of the user's."""
 
     path: Path | None = None
-    name: Name = Field(default_factory=lambda known: _name_from(known.get("path")))
+    partitions: Path | None = None
+    uci: Count | None = None
+    openml: Count | None = None
+    name: Name = Field(default_factory=lambda known: _default_name(known))
+    positive: Label | None = None
     target: Column | None = None
     group: Column | None = None
     folds: Column | None = None
     test_path: Path | None = None
+    test_sheet: str | Count | None = None
     # The reader's options, as in `data.options.ReadOptions`
     sheet: str | Count | None = None
     header: bool | None = None
+    header_row: Count | None = None
+    skip_rows: list[Count] = []
     separator: str | None = None
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
@@ -109,6 +128,7 @@ class Dataset(Section):
     ignore: list[Column] = []
     keep: list[Column] = []
     gaps: list[Annotated[str, Field(coerce_numbers_to_str=True)]] = []
+    leak_guard: bool = True
 
     @classmethod
     def _from_text(cls, text: str) -> Any:
@@ -116,19 +136,53 @@ class Dataset(Section):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.path is None and "name" not in self.model_fields_set:
-            raise ValueError("give the name of a built-in data set, or the path of a file")
-        if self.path is None:
+        origins = [key for key in ("path", "partitions", "uci", "openml") if getattr(self, key)]
+        if len(origins) > 1:
+            raise ValueError(f"give either {origins[0]} or {origins[1]}, not both")
+        if not origins:
+            if "name" not in self.model_fields_set:
+                raise ValueError("give the name of a built-in data set, or the path of a file")
             check_choice(self.name, BUILT_IN, "built-in data set")
-            if extra := self.model_dump(exclude_defaults=True, exclude={"name"}):
-                raise ValueError(f"{next(iter(extra))} is for a file of your own, and needs a path")
-        if sum(way is not None for way in (self.group, self.folds, self.test_path)) > 1:
-            raise ValueError("give only one of group, folds and test_path")
+        given = self.model_dump(exclude_defaults=True, exclude={"name", "positive", *origins})
+        if self.path is None:
+            allowed = {"target", "categorical", "ignore", "keep", "gaps"} if origins else set()
+            if extra := [key for key in given if key not in allowed]:
+                raise ValueError(f"{extra[0]} is for a file of your own, and needs a path")
+        if sum(map(bool, (self.group, self.folds, self.test_path or self.test_sheet))) > 1:
+            raise ValueError("give only one of group, folds and test_path or test_sheet")
         return self
 
+    @property
+    def is_own(self) -> bool:
+        """Whether its rows come from the user's files."""
+        return bool(self.path or self.partitions)
 
-def _name_from(path: Path | None) -> str:
-    return re.sub(r"[^\w.+-]+", "_", path.stem if path else "").strip("_.+-")[:50] or "data"
+
+def _default_name(known: dict[str, Any]) -> str:
+    for repository in ("uci", "openml"):
+        if known.get(repository):
+            return f"{repository}-{known[repository]}"
+    path, pattern = known.get("path"), known.get("partitions")
+    stem = path.stem if path else pattern.parent.name if pattern else ""
+    return re.sub(r"[^\w.+-]+", "_", stem).strip("_.+-")[:50] or "data"
+
+
+class OwnMetric(Section):
+    """A function of the user's, called like those of `sklearn.metrics`."""
+
+    name: Name
+    import_path: ImportPath = Field(alias="import")
+    higher_is_better: bool = True
+
+
+if TYPE_CHECKING:
+    Metric = OwnMetric | str
+    Grid = Choices | Literal["standard"]
+    Simplify = dict[str, Setting] | bool
+else:
+    Metric = _pairs_or(OwnMetric, str)
+    Grid = _pairs_or(Choices, Literal["standard"])
+    Simplify = _pairs_or(dict[str, Setting], bool)
 
 
 class Imported(Section):
@@ -171,16 +225,18 @@ class Learner(Entry):
     """A learner of the comparison or, with `sweep`, one for each combination of settings."""
 
     learner: str | None = None
-    grid: Choices = {}
+    grid: Grid = {}
     sweep: Choices = {}
     label_noise: Share = 0
     encode: bool | None = None
+    simplify: Simplify = False
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.import_path and self.learner:
             raise ValueError("give either import or learner, not both")
-        keys = [*self.params, *self.grid, *self.sweep, *(["label_noise"] * bool(self.label_noise))]
+        tuned = self.grid if isinstance(self.grid, dict) else {}
+        keys = [*self.params, *tuned, *self.sweep, *(["label_noise"] * bool(self.label_noise))]
         _check_distinct(keys, "parameter")
         for share in self.sweep.get("label_noise", []):
             if not (isinstance(share, int | float) and 0 <= share <= 1):
@@ -200,19 +256,19 @@ class ClusterRange(Section):
 
 
 class Evolution(Section):
-    population: Annotated[Whole, Field(ge=4)] = 50
-    generations: Annotated[Whole, Field(ge=0)] = 200
-    mutation: Annotated[Number, Field(ge=0, le=2)] = 0.5
-    crossover: Share = 0.9
+    population: Annotated[Whole, Field(ge=4)] = defaults.POPULATION
+    generations: Annotated[Whole, Field(ge=0)] = defaults.GENERATIONS
+    mutation: Annotated[Number, Field(ge=0, le=2)] = defaults.MUTATION
+    crossover: Share = defaults.CROSSOVER
 
 
 class TwoStage(Section):
-    initial_slope: Positive = 2.0
-    min_width: Annotated[Number, Field(gt=0, le=1)] = 0.05
-    slope_bounds: tuple[Positive, Positive] = (0.1, 5.0)
-    level_margin: Annotated[Number, Field(ge=0)] = 0.5
-    rule_price: Share = 0.005
-    cluster_rows: Annotated[Whole, Field(ge=2)] = 3000
+    initial_slope: Positive = defaults.INITIAL_SLOPE
+    min_width: Annotated[Number, Field(gt=0, le=1)] = defaults.MIN_WIDTH
+    slope_bounds: tuple[Positive, Positive] = defaults.SLOPE_BOUNDS
+    level_margin: Annotated[Number, Field(ge=0)] = defaults.LEVEL_MARGIN
+    rule_price: Share = defaults.RULE_PRICE
+    cluster_rows: Annotated[Whole, Field(ge=2)] = defaults.CLUSTER_ROWS
     fuzzifier: Annotated[Number, Field(gt=1)] | Literal["auto"] = "auto"
     optimizer: Imported | None = None
 
@@ -230,6 +286,7 @@ class Config(Section):
 
     datasets: list[Dataset] = Field(default_factory=lambda: list[Any](BUILT_IN), min_length=1)
     outdir: Path = Path("results")
+    store: Path | None = None
     protocol: Literal["holdout", "kfold"] = "holdout"
     seeds: Annotated[Count, Field(le=10_000)] = 10
     test_size: Annotated[Number, Field(gt=0, lt=1)] = 0.2
@@ -239,17 +296,55 @@ class Config(Section):
     de: Evolution = Evolution()
     two_stage: TwoStage = TwoStage()
     learners: list[Learner] = Field(default_factory=lambda: list[Any]([*LEARNERS, *YARDSTICKS]))
-    metrics: list[str] = []
+    grid: Literal["standard"] | None = None
+    recorded: bool = False
+    metrics: list[Metric] = []
+    rank_by: str | None = None
+    positive: Label | None = None
+    control: str | None = None
     fits_per_job: Count = 90
     time_limit: Positive = 600
 
+    @property
+    def ranking_metric(self) -> str:
+        """What ranks, tests, plots and grids go by."""
+        return self.rank_by or "accuracy"
+
+    @property
+    def all_metrics(self) -> list[str | dict[str, Any]]:
+        """`metrics` as plain data, with the one to rank by among them."""
+        listed = self.model_dump(include={"metrics"})["metrics"]
+        names = [each if isinstance(each, str) else each["name"] for each in listed]
+        return list(listed if self.ranking_metric in names else [*listed, self.ranking_metric])
+
+    def positive_of(self, dataset: Dataset) -> Label | None:
+        return self.positive if dataset.positive is None else dataset.positive
+
+    @model_validator(mode="before")
+    @classmethod
+    def _follow_recording(cls, given: Any, info: ValidationInfo) -> Any:
+        """`recorded` changes the defaults. The context may say which keys the user stated."""
+        if not (isinstance(given, dict) and given.get("recorded") is True):
+            return given
+        implied = RECORDED_PROTOCOL | {"clustering": [], "learners": []}
+        stated = (info.context or {}).get("stated", given)
+        usual = {
+            key: cls.model_fields[key].get_default(call_default_factory=True) for key in implied
+        }
+        return given | {
+            key: value
+            for key, value in implied.items()
+            if key not in stated and given.get(key, usual[key]) == usual[key]
+        }
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if not (self.clustering or self.learners):
+        if not (self.clustering or self.learners or self.recorded):
             raise ValueError("clustering and learners are both empty, which leaves nothing to do")
         _check_distinct([each.name for each in self.datasets], "data set")
         _check_distinct([each.name for each in self.clustering], "clustering method")
         _check_distinct([each.name for each in self.learners], "learner")
+        _check_distinct([m.name for m in self.metrics if isinstance(m, OwnMetric)], "metric")
         known = dict.fromkeys([*LEARNERS, *YARDSTICKS, *(f"{m.name}-de" for m in self.clustering)])
         for entry in self.learners:
             if entry.import_path is None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fuzzyrules.cli.terminal import progress, remark, say, say_table
-from fuzzyrules.data.table import Table
+from fuzzyrules.data.loaded import LoadedTable
 from fuzzyrules.evaluation.cross_validation import (
     Accuracy,
     FrontPoint,
@@ -16,14 +16,14 @@ from fuzzyrules.evaluation.splits import Split, kfold_at_most, rare_class_notes
 from fuzzyrules.learners.base import RuleClassifier
 
 
-def splits_of(table: Table, folds: int, seed: int) -> list[Split]:
+def splits_of(table: LoadedTable, folds: int, seed: int) -> list[Split]:
     """Stratified folds: fewer than asked if there are fewer rows, or groups in the column aside."""
     groups = table.aside.iloc[:, 0] if table.aside.shape[1] else None
     return kfold_at_most(table.y, folds, seed, groups)
 
 
 def say_accuracy(
-    model: RuleClassifier, table: Table, splits: list[Split], front_plot: Path | None
+    model: RuleClassifier, table: LoadedTable, splits: list[Split], front_plot: Path | None
 ) -> None:
     """Print the model's accuracy beside the majority class's, and the front if it has a plot."""
     with progress(splits, "Cross-validating") as steps:

@@ -5,7 +5,7 @@ from typing import BinaryIO
 import numpy as np
 import pandas as pd
 
-from fuzzyrules.data.unlabelled import Unlabelled
+from fuzzyrules.data.new_rows import Unlabelled
 from fuzzyrules.export.escaping import spreadsheet_text
 from fuzzyrules.model import RuleBase
 from fuzzyrules.model.features import encode

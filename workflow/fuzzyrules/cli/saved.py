@@ -75,7 +75,7 @@ def predict(
     check_outputs([output], inputs=[model, file])
     check_suffix(output, PREDICTION_SUFFIXES)
     from fuzzyrules.cli.predictions import with_predictions, write_table
-    from fuzzyrules.data.unlabelled import read_unlabelled
+    from fuzzyrules.data.new_rows import read_unlabelled
     from fuzzyrules.storage import load_rule_base
 
     base = load_rule_base(model)

@@ -28,7 +28,8 @@ def remark(*lines: str) -> None:
 
 def with_flags(message: str) -> str:
     """The reader's message, with its options spelt as they are typed here."""
-    return _OPTION.sub(r"--\1", message)
+    message = message.replace("set the option 'leak_guard' to false", "add --no-leak-guard")
+    return _OPTION.sub(lambda found: "--" + found[1].replace("_", "-"), message)
 
 
 def counted(count: int, noun: str) -> str:

@@ -54,7 +54,7 @@ class TrainingSet:
             raise InputError(f"The table has {len(table)} rows and {table.shape[1]} features.")
         labels = _labels(y)
         check_consistent_length(table, labels)
-        weights = None if sample_weight is None else _weights(sample_weight, len(table))
+        weights = None if sample_weight is None else checked_weights(sample_weight, len(table))
         if weights is not None and not weights.all():
             table, labels, weights = table[weights > 0], labels[weights > 0], weights[weights > 0]
         classes, numbers = np.unique(labels, return_inverse=True)
@@ -247,7 +247,8 @@ def _has_columns(X: Any) -> bool:
     return isinstance(X, pd.DataFrame) or hasattr(X, "to_pandas")
 
 
-def _weights(sample_weight: Any, n_rows: int) -> Floats:
+def checked_weights(sample_weight: Any, n_rows: int) -> Floats:
+    """A weight for each row, as floats."""
     try:
         weights = np.array(sample_weight, dtype=np.float64)
     except (TypeError, ValueError):

@@ -1,4 +1,4 @@
-"""A loaded model whose learner is not one of ours."""
+"""A loaded model whose learner has no name in the registry."""
 
 import numpy as np
 
@@ -19,4 +19,4 @@ class SavedClassifier(RuleClassifier):
     """
 
     def _learn(self, data: TrainingSet, rng: np.random.Generator) -> RuleBase:
-        raise InputError("A loaded model of another package's learner cannot be fitted again.")
+        raise InputError("This model was saved without its learner, so it cannot be fitted again.")

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzyrules.model.aggregation import (
-    AGGREGATIONS,
     NO_RULE,
     TOLERANCE,
     Aggregation,
@@ -95,7 +94,7 @@ def with_counts(base: RuleBase, X: Floats, y: Indices) -> RuleBase:
 
     A rule holds for a row if it does as read. `y` has the rows' positions in `base.classes`.
     """
-    X = _as_the_rules_see(base, X)
+    X = as_the_rules_see(base, X)
     of_class = np.array([np.packbits(y == k) for k in range(len(base.classes))])
     holds = np.empty((len(base.distinct_conditions), of_class.shape[1]), dtype=np.uint8)
     for j, condition in enumerate(base.distinct_conditions):
@@ -116,7 +115,21 @@ def _members(base: RuleBase) -> list[Indices]:
     return [np.array([position[c] for c in rule.conditions], dtype=np.intp) for rule in base.rules]
 
 
-def _as_the_rules_see(base: RuleBase, X: Floats) -> Floats:
+def aggregation_of(base: RuleBase) -> Aggregation:
+    """The arithmetic that combines this model's rules."""
+    levels = [r.consequent.value for r in base.rules if isinstance(r.consequent, Level)]
+    arrays = (
+        np.array([base.votes(rule) for rule in base.rules]).reshape(-1, len(base.classes)),
+        np.array(levels, dtype=np.float64),
+        np.array(base.prior, dtype=np.float64),
+    )
+    if base.points_to_double:
+        return Points(*arrays, base.points_to_double, len(base.numbered_rules))
+    return base.strategy(*arrays)
+
+
+def as_the_rules_see(base: RuleBase, X: Floats) -> Floats:
+    """Encoded rows, clipped if the model clips its inputs."""
     if not base.clip:
         return X
     return np.clip(X, [each.low for each in base.features], [each.high for each in base.features])
@@ -130,17 +143,9 @@ class _Engine:
         self.weights = np.array([rule.weight for rule in base.rules], dtype=np.float64)
         self.stretches = any(rule.prefix_weights for rule in base.rules)
         self.default = base.classes.index(base.default_class)
-        levels = [r.consequent.value for r in base.rules if isinstance(r.consequent, Level)]
-        arrays = (
-            np.array([base.votes(rule) for rule in base.rules]).reshape(-1, len(base.classes)),
-            np.array(levels, dtype=np.float64),
-            np.array(base.prior, dtype=np.float64),
-        )
-        self.among_stretched = Winner(*arrays)
-        self.aggregation = (
-            Points(*arrays, base.points_to_double, len(base.numbered_rules))
-            if base.points_to_double
-            else AGGREGATIONS[base.aggregation](*arrays)
+        self.aggregation = aggregation_of(base)
+        self.among_stretched = Winner(
+            self.aggregation.votes, self.aggregation.levels, self.aggregation.prior
         )
 
     @np.errstate(divide="ignore", over="ignore")
@@ -167,7 +172,7 @@ class _Engine:
         return Trace(decisions, log_firing.T, weights.T)
 
     def _log_degrees(self, X: Floats) -> Floats:
-        X = np.asfortranarray(_as_the_rules_see(self.base, X))
+        X = np.asfortranarray(as_the_rules_see(self.base, X))
         log_degrees = np.empty((len(self.base.distinct_conditions), len(X)))
         for j, condition in enumerate(self.base.distinct_conditions):
             log_degrees[j] = condition.log_degree(X)

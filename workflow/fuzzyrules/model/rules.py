@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from fuzzyrules.model.aggregation import AGGREGATIONS, highest, split_level
+from fuzzyrules.model.aggregation import AGGREGATIONS, Aggregation, highest, split_level
 from fuzzyrules.model.features import Feature
 from fuzzyrules.model.terms import (
     Categories,
@@ -216,6 +216,11 @@ class RuleBase:
         return tuple(dict.fromkeys(c for rule in self.rules for c in rule.conditions))
 
     @property
+    def strategy(self) -> type[Aggregation]:
+        """The class that carries out `aggregation`."""
+        return AGGREGATIONS[self.aggregation]
+
+    @property
     def used_features(self) -> tuple[int, ...]:
         """The positions in `features` of the columns that some rule reads, in order."""
         conditions = self.distinct_conditions
@@ -296,7 +301,7 @@ class RuleBase:
         require(not any(rule.prefix_weights for rule in self.rules), "points cannot be stretched")
 
     def _check_consequent(self, rule: Rule) -> None:
-        consequent, aggregation = rule.consequent, AGGREGATIONS[self.aggregation]
+        consequent, aggregation = rule.consequent, self.strategy
         is_level = isinstance(consequent, Level)
         require(is_level == aggregation.takes_levels, "levels need the level aggregation")
         if isinstance(consequent, Vote):

@@ -36,6 +36,11 @@ class _Term:
 
     label: str = field(default="", kw_only=True)
 
+    @property
+    def is_crisp(self) -> bool:
+        """Whether every membership is 0 or 1."""
+        return False
+
     def membership(self, x: Floats) -> Floats:
         return np.exp(self.log_membership(x))
 
@@ -121,6 +126,10 @@ class Trapezoid(_Term):
             "a trapezoid's sloping sides must be finite",
         )
 
+    @property
+    def is_crisp(self) -> bool:
+        return self.start == self.top_start and self.top_end == self.end
+
     def membership(self, x: Floats) -> Floats:
         rise = _side(x, self.start, self.top_start)
         fall = _side(-x, -self.end, -self.top_end)
@@ -149,6 +158,10 @@ class Categories(_Term):
         """The set that holds the categories numbered `members`, out of `count`."""
         return cls(tuple(float(code in members) for code in range(count)))
 
+    @property
+    def is_crisp(self) -> bool:
+        return set(self.degrees) <= {0, 1}
+
     def membership(self, x: Floats) -> Floats:
         return np.asarray(self.degrees, dtype=np.float64)[np.asarray(x).astype(np.intp)]
 
@@ -169,6 +182,10 @@ class Missing(_Term):
     """Holds for no known value. Its condition has a `gap` of 1, and so reads "is missing"."""
 
     kind: Literal["missing"] = field(default="missing", repr=False)
+
+    @property
+    def is_crisp(self) -> bool:
+        return True
 
     def membership(self, x: Floats) -> Floats:
         return np.zeros(np.shape(x))

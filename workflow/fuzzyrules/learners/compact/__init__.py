@@ -1,4 +1,4 @@
-"""`compact`: a few short rules, tuned by gradient, with a price on each condition."""
+"""`compact`: a few short rules that give whole points to the classes."""
 
 from fuzzyrules.learners.compact.classifier import CompactClassifier
 

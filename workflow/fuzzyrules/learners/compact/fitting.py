@@ -1,91 +1,117 @@
-"""Tuning all of a draft's numbers together."""
+"""The best weights for a given choice of patterns."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
-from fuzzyrules.learners.compact.draft import Draft, Mask
-from fuzzyrules.learners.compact.influence import homes
-from fuzzyrules.learners.compact.kernels import BLOCK, SUMS, Indices, add_penalties, likelihood
-from fuzzyrules.learners.compact.optimiser import minimise
-from fuzzyrules.learners.compact.regimes import Regime
-from fuzzyrules.learners.compact.table import SAMPLE, Table
-from fuzzyrules.learners.compact.threads import Mapper, serial
+from fuzzyrules.learners.compact import settings
+from fuzzyrules.learners.compact.arithmetic import Indices, Singles
+from fuzzyrules.learners.compact.likelihood import BLOCK, derivatives, log_loss
+from fuzzyrules.learners.compact.patterns import Grammar, Pattern
+from fuzzyrules.learners.compact.stepwise import solution, solve
+from fuzzyrules.learners.compact.table import Table
+from fuzzyrules.learners.compact.threads import Mapper
 from fuzzyrules.model.terms import Floats
 
-PASSES, ROUGH_PASSES = 150, 80
-# These two are for up to 1,000 rows, and grow with the loss beyond that.
-TOLERANCE = 5e-4
-STIFFNESS = 20.0
+# Threads take rows in pieces of this fixed size, so their number changes no sum.
+PIECE = 32 * BLOCK
+# The Hessian is estimated from about this many rows.
+HESSIAN_ROWS = 32 * BLOCK
+# Keeps the start of a class without rows finite.
+START_RIDGE = 1e-3
+CONVERGED = 0.02
+MOST_STEPS = 20
 
-_NO_SHARES = np.empty((0, 0, BLOCK), np.float32)
+
+@dataclass(frozen=True)
+class Draft:
+    """A fitted model. `weights` are log-odds: each class's start, and then one for each pattern."""
+
+    patterns: tuple[Pattern, ...]
+    weights: Floats
+    objective: float
+    probabilities: Singles
+
+    @property
+    def n_conditions(self) -> int:
+        return sum(pattern.n_conditions for pattern in self.patterns)
 
 
-class Fitter:
-    """Minimises the objective on one table, and counts the `work` done, in edges × rows."""
+class Pool:
+    """Patterns to choose from. Its lines are each class's start, and then the patterns' firing."""
 
-    def __init__(self, table: Table, regime: Regime, mapper: Mapper = serial) -> None:
-        self.table, self.regime, self.mapper, self.work = table, regime, mapper, 0
-        # The pieces, and so the order of all sums, do not depend on the threads.
-        count = 2 ** int(np.ceil(np.log2(max(1, table.X.shape[1] / SAMPLE))))
-        self.pieces = list(zip(*(np.array_split(a, count) for a in table.blocks), strict=True))
+    def __init__(
+        self, table: Table, grammar: Grammar, patterns: Sequence[Pattern], mapper: Mapper
+    ) -> None:
+        self.table, self.mapper = table, mapper
+        self.patterns = [*(Pattern(k, ()) for k in range(table.n_classes)), *patterns]
+        self.labels = np.array([pattern.label for pattern in self.patterns])
+        self.firing = np.empty((len(self.patterns), table.length), np.float32)
+        mapper(lambda r: table.firing(self.patterns[r].clauses, self.firing[r]), range(len(self)))
+        traits = np.array([grammar.traits(pattern) for pattern in self.patterns]).T.copy()
+        conditions, self.sizes, steepness, self.sets = traits
+        self.conditions = conditions.astype(np.intp)
+        self.lassos = settings.LASSO * steepness
+        self.ridges = settings.RIDGE * steepness + START_RIDGE
+        self._pieces = [(i, min(i + PIECE, table.length)) for i in range(0, table.length, PIECE)]
 
-    def fit(
-        self,
-        draft: Draft,
-        *,
-        rough: bool = False,
-        lasso: Floats | None = None,
-        ties: Indices | None = None,
-        strictness: float = 1.0,
-    ) -> Draft:
-        """The draft with better numbers, and its objective.
+    def __len__(self) -> int:
+        return len(self.patterns)
 
-        Edges with a positive `lasso` are on trial. Edges with the same number in `ties` share a
-        sigmoid or its complement. `strictness` scales the charge for a set that misleads.
+    def system(
+        self, lines: Indices, weights: Floats, probabilities: Singles
+    ) -> tuple[Floats, float]:
+        """The quadratic model of `lines`, solved for the first ones, which have `weights`.
+
+        With it comes the fall of the objective that it expects of that solution.
         """
-        edges, pairs = draft.packed(ties)
-        magnitudes = np.zeros_like(pairs)
-        if lasso is not None:
-            magnitudes[: draft.n_edges, 0] = lasso
-        on_trial = magnitudes[edges[:, 1], 0] > 0
-        evaluate = self._objective(draft, edges, pairs, on_trial, strictness)
-        tolerance = TOLERANCE * max(1.0, self.table.n_rows / 1000, draft.n_edges / 20)
-        passes = ROUGH_PASSES if rough else PASSES
-        objective, used = minimise(evaluate, pairs, magnitudes, tolerance, passes)
-        # A rule takes about as long as two edges, and the optimiser's step as long as 400 rows.
-        self.work += used * (draft.n_edges + 2 * len(draft.labels)) * (self.table.X.shape[1] + 400)
-        sigmoids, biases = pairs[edges[:, 1]] * edges[:, 2:], pairs[-len(draft.labels) :, 1]
-        return replace(
-            draft, table=self.table, biases=biases, sigmoids=sigmoids, objective=objective
+        table, stride = self.table, max(1, self.table.length // HESSIAN_ROWS)
+        given = self.firing, self.labels, lines, table.targets, table.weights, probabilities, stride
+        system = reduce(np.add, self.mapper(lambda rows: derivatives(*given, *rows), self._pieces))
+        fall = solve(system, weights, self.lassos[lines], self.ridges[lines], table.n_classes)
+        return system, fall
+
+    def objective(self, lines: Indices, weights: Floats) -> tuple[float, Singles]:
+        """The log loss plus the penalties, and the probabilities."""
+        table, probabilities = self.table, np.empty_like(self.table.targets)
+        given = (
+            self.firing,
+            self.labels,
+            lines,
+            weights,
+            table.targets,
+            table.weights,
+            probabilities,
         )
+        loss = sum(self.mapper(lambda rows: log_loss(*given, *rows), self._pieces))
+        penalties = self.sets[lines] + weights * (
+            self.lassos[lines] + self.ridges[lines] * weights / 2
+        )
+        return loss + float(penalties.sum()), probabilities
 
-    def _objective(
-        self, draft: Draft, edges: Indices, pairs: Floats, on_trial: Mask, strictness: float
-    ) -> Callable[[], Floats]:
-        """A function that gives the kernels' sums at whatever `pairs` then holds."""
-        table, regime = self.table, self.regime
-        parts = np.empty((len(self.pieces), len(pairs) + 1, SUMS))
-        model, sums = (draft.starts, edges, pairs), parts[0]
-        tasks = [
-            (*rows, draft.labels, *model, part, _NO_SHARES)
-            for rows, part in zip(self.pieces, parts, strict=True)
-        ]
-        holds = np.zeros((draft.n_edges, 2))
-        if not on_trial.all():
-            holds[:, 0] = homes(draft, table.sample)
-            holds[:, 1] = regime.hold * ~table.two_valued[draft.columns]
-        stiffness = strictness * STIFFNESS * max(1.0, table.n_rows / 1000)
-        penalties = (*model, table.ranges, on_trial, holds, regime.ridge, regime.knee, stiffness)
+    def fit(self, lines: Indices, weights: Floats, wanted: float = np.inf) -> Draft:
+        """Newton's method from `weights`. It gives up if the objective cannot get to `wanted`.
 
-        def evaluate() -> Floats:
-            if len(tasks) == 1:
-                likelihood(*tasks[0])
+        A pattern that would need a negative weight is left out.
+        """
+        objective, probabilities = self.objective(lines, weights)
+        for _ in range(MOST_STEPS):
+            system, fall = self.system(lines, weights, probabilities)
+            if fall < CONVERGED + 1e-4 * objective or objective - 2 * fall > wanted:
+                break
+            step = solution(system)[1] - weights
+            for _ in range(8):
+                trial = self.objective(lines, weights + step)
+                if trial[0] < objective:
+                    break
+                step *= 0.3
             else:
-                self.mapper(lambda task: likelihood(*task), tasks)
-                sums[:] = parts.sum(axis=0)
-            add_penalties(*penalties, sums)
-            return sums
-
-        return evaluate
+                break
+            weights, (objective, probabilities) = weights + step, trial
+        first = self.table.n_classes
+        kept = np.append(np.ones(first, np.bool_), weights[first:] > 0)
+        patterns = tuple(self.patterns[line] for line in lines[kept][first:])
+        objective -= float(self.sets[lines[~kept]].sum())
+        return Draft(patterns, weights[kept], objective, probabilities)

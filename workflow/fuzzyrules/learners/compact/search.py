@@ -1,153 +1,154 @@
-"""The search: grow and prune for as long as the rules pay their way."""
+"""The search: add, drop and swap rules for as long as that lowers the cost."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fuzzyrules.learners.compact.draft import Draft
-from fuzzyrules.learners.compact.fitting import Fitter
-from fuzzyrules.learners.compact.growth import extend, first_rules, sift
-from fuzzyrules.learners.compact.pruning import Losses
-from fuzzyrules.learners.compact.regimes import FREE, PROBING, TAUGHT
+from fuzzyrules.learners.compact import settings
+from fuzzyrules.learners.compact.arithmetic import Indices
+from fuzzyrules.learners.compact.fitting import Draft, Pool
+from fuzzyrules.learners.compact.patterns import Grammar, Pattern
+from fuzzyrules.learners.compact.proposals import Proposer
+from fuzzyrules.learners.compact.stepwise import NONE, apply_move, best_moves, solution
 from fuzzyrules.learners.compact.table import Table
-from fuzzyrules.learners.compact.teacher import taught
-from fuzzyrules.learners.compact.threads import Mapper, serial
+from fuzzyrules.learners.compact.threads import Mapper
+from fuzzyrules.model.terms import Floats
 
-# In conditions: the size of a rule itself, and of a range's second side or a further category.
-RULE_SIZE = 1.0
-FURTHER_EDGE_SIZE = 0.7
-# The price of a condition is the regime's × (1 + loss a class / NOISE_SCALE) ** NOISE_POWER.
-NOISE_SCALE = 15.0
-NOISE_POWER = 0.65
-# A table of more rows needs no teacher.
-SMALL = 2500
-# In conditions: a gain from growth that chance does not explain, on a small and a large table.
-TELLING_IF_SMALL, TELLING_IF_LARGE = 6.0, 2.0
-# Above this many edges they are removed in batches, not tried one by one.
-MANY = 60
-# With more rules than this, a veto is shorter than a condition in each of the others.
-FEW_RULES = 4
+UNLIMITED = 1_000_000
+# In conditions: the least fall of the cost that counts as progress.
+PROGRESS = 0.05
+SINGLE_TRIES = 4
 
-
-@dataclass(frozen=True)
-class Limits:
-    """The budgets on a model's shape. Its total size is cut afterwards, by `Search.descend`."""
-
-    rules: float = np.inf
-    conditions_per_rule: float = np.inf
+# The lines of a pool that make a model, and a guess at their weights.
+Plan = tuple[Indices, Floats]
 
 
 @dataclass(frozen=True)
 class Search:
-    """Lowers the `cost` of drafts on one table."""
+    """Lowers the `cost` of drafts on one table, within the budgets."""
 
-    fitter: Fitter
-    limits: Limits
+    table: Table
+    grammar: Grammar
+    rng: np.random.Generator
+    mapper: Mapper
+    base_price: float
+    max_rules: int = UNLIMITED
+    max_conditions: int = UNLIMITED
 
-    def price(self, draft: Draft) -> float:
-        """What a condition must gain. Where the labels are noisy, small gains are chance."""
-        noise = draft.objective / (NOISE_SCALE * draft.table.n_classes)
-        return self.fitter.regime.price * (1 + noise) ** NOISE_POWER
+    def price(self, objective: float) -> float:
+        """What a condition must gain. The more loss is left, the more of a small gain is chance."""
+        return self.base_price * math.sqrt(1 + objective / self._noise_scale)
 
     def cost(self, draft: Draft) -> float:
         """The size plus the objective, both in conditions: the latter integrates 1 / `price`."""
-        further_edges = draft.n_edges - draft.n_conditions
-        size = draft.n_conditions + FURTHER_EDGE_SIZE * further_edges + RULE_SIZE * draft.n_rules
-        shifted = draft.objective + NOISE_SCALE * draft.table.n_classes
-        return size + shifted / (1 - NOISE_POWER) / self.price(draft)
+        size = sum(self.grammar.traits(pattern).size for pattern in draft.patterns)
+        return size + 2 * (self._noise_scale + draft.objective) / self.price(draft.objective)
 
-    def start(self) -> Draft:
-        """The best model of one rule a class."""
-        return self.prune(sift(self.fitter, *first_rules(Draft.empty(self.fitter.table))))
+    @property
+    def _noise_scale(self) -> float:
+        return settings.NOISE_SCALE * self.table.n_classes / 2
 
-    def improve(self, best: Draft, rng: np.random.Generator, enough: float = -np.inf) -> Draft:
-        """Grow and prune until that keeps failing, the cost is low `enough` or work runs out."""
-        failures, allowance = 0, self.fitter.regime.effort * _allowance(self.fitter.table)
-        while failures < self.fitter.regime.patience and self.fitter.work < allowance:
-            grown = self.prune(sift(self.fitter, *extend(best, rng)))
-            failures = 0 if self.cost(grown) < self.cost(best) - 0.5 else failures + 1
-            best = min(best, grown, key=self.cost)
-            if self.cost(best) < enough:
-                return best
-        if best.n_rules <= FEW_RULES:
-            for label in np.unique(best.labels[best.proper_rules]).tolist():
-                for plainer in Losses.of(best).without_vetoes(label):
-                    best = min(best, self.prune(self.fitter.fit(plainer)), key=self.cost)
-        return best
+    def refit(self, patterns: tuple[Pattern, ...] = (), weights: Floats | None = None) -> Draft:
+        """These patterns, fitted to this search's table."""
+        pool = Pool(self.table, self.grammar, patterns, self.mapper)
+        return pool.fit(np.arange(len(pool)), np.zeros(len(pool)) if weights is None else weights)
 
-    def prune(self, draft: Draft) -> Draft:
-        """Remove what is not worth its price, and whatever breaks the limits."""
-        while draft.n_edges:
-            losses = Losses.of(draft)
-            cheaper = (each for each in self._trials(losses) if self.cost(each) < self.cost(draft))
-            smaller = next(cheaper, None) or self._nearer_limits(losses)
-            if smaller is None:
+    def improve(self, draft: Draft, rounds: int, patience: int) -> Draft:
+        """Up to `rounds` rounds of proposals, or until `patience` in a row bring little."""
+        failures = 0
+        for _ in range(rounds):
+            proposer = Proposer(self.table, self.grammar, draft, self.price(draft.objective))
+            offers = proposer.propose(self.rng, self.mapper, widely=failures > 0)
+            pool = Pool(self.table, self.grammar, [*draft.patterns, *offers], self.mapper)
+            better = self._best_of(pool, draft)
+            enough = 0.2 + 0.01 * len(draft.patterns)
+            failures = failures + 1 if self.cost(better) > self.cost(draft) - enough else 0
+            draft = better
+            if failures == patience:
                 break
-            draft = smaller
         return draft
 
     def descend(self, draft: Draft) -> Iterator[Draft]:
         """`draft`, and then ever fewer conditions down to one."""
         yield draft
-        while draft.n_conditions > 1:
-            size = draft.n_conditions
-            while draft.n_conditions == size:
-                draft = self._one_step_down(Losses.of(draft))
+        while (size := draft.n_conditions) > 1:
+            budget = size - 1 - size // 20
+            draft = self._shrunk(draft, budget)
+            within = replace(self, max_conditions=budget, base_price=self.base_price / 4)
+            draft = within.improve(draft, rounds=6 if budget <= 20 else 1, patience=1)
             yield draft
 
-    def _trials(self, losses: Losses) -> Iterator[Draft]:
-        """Smaller drafts, fitted as they are asked for, the boldest first."""
-        draft = losses.draft
-        count = min(int((losses.in_turn < self.price(draft)).sum()), draft.n_edges // 3)
-        while count > max(1, draft.n_edges // 50):
-            yield self.fitter.fit(losses.without_cheapest(count))
+    def _best_of(self, pool: Pool, draft: Draft) -> Draft:
+        """The first plan that proves better than the draft when it is fitted, or else the draft."""
+        cost, price = self.cost(draft), self.price(draft.objective)
+        size = pool.sizes[: len(draft.weights)].sum()
+        for lines, weights in self._plans(pool, draft):
+            wanted = draft.objective + price * (size - pool.sizes[lines].sum())
+            trial = pool.fit(lines, weights, wanted)
+            if self.cost(trial) < cost - PROGRESS:
+                return trial
+        return draft
+
+    def _plans(self, pool: Pool, draft: Draft) -> Iterator[Plan]:
+        """Models that the quadratic model expects to be better: many moves away, and then fewer."""
+        first, price = self.table.n_classes, self.price(draft.objective)
+        start, _ = pool.system(np.arange(len(pool)), draft.weights, draft.probabilities)
+        prices = price * pool.sizes + pool.sets
+        system, path = start.copy(), []
+        opening = gains, dropped = self._moves(pool, system, prices)
+        for _ in range(3 + first + len(draft.patterns)):
+            line = int(gains.argmax())
+            if gains[line] < PROGRESS * price:
+                break
+            apply_move(system, line, dropped[line], first)
+            path.append(_plan(system))
+            gains, dropped = self._moves(pool, system, prices)
+        count = len(path)
+        while count > 1:
+            yield path[count - 1]
             count //= 2
-        single = losses.without_one_edge() if draft.n_edges <= MANY else []
-        for smaller in single + losses.without_one_rule():
-            yield self.fitter.fit(smaller, rough=True)
+        gains, dropped = opening
+        for line in (-gains).argsort(kind="stable")[:SINGLE_TRIES].tolist():
+            if gains[line] > -price / 2:
+                system = start.copy()
+                apply_move(system, line, dropped[line], first)
+                yield _plan(system)
 
-    def _nearer_limits(self, losses: Losses) -> Draft | None:
-        draft, first = losses.draft, losses.draft.table.n_classes
-        if (surplus := draft.n_rules - self.limits.rules) > 0:
-            weakest = first + np.argsort(losses.rules[first:], kind="stable")
-            choices = weakest[None, : int(surplus) // 3] if surplus > 5 else weakest[:3, None]
-            return min((self.fitter.fit(draft.without_rules(r)) for r in choices), key=self.cost)
-        edges = []
-        for rule in np.flatnonzero(draft.lengths > self.limits.conditions_per_rule).tolist():
-            count = max(1, int(draft.lengths[rule] - self.limits.conditions_per_rule) // 2)
-            order = np.argsort(losses.in_turn[draft.edges_of(rule)], kind="stable")
-            edges.append(draft.starts[rule] + order[:count])
-        return self.fitter.fit(losses.without(np.concatenate(edges))) if edges else None
+    def _moves(self, pool: Pool, system: Floats, prices: Floats) -> tuple[Floats, Indices]:
+        used = _conditions_in(pool, system)
+        spare = self.max_rules - np.count_nonzero(used), self.max_conditions - int(used.sum())
+        gains, dropped = np.empty(len(pool)), np.empty(len(pool), np.intp)
+        best_moves(system, self.table.n_classes, prices, pool.conditions, *spare, gains, dropped)
+        return gains, dropped
 
-    def _one_step_down(self, losses: Losses) -> Draft:
-        if losses.draft.n_edges > MANY:
-            choices = [losses.without_cheapest(losses.draft.n_edges // 15)]
-        else:
-            choices = losses.without_one_edge() + losses.without_one_rule()
-        fitted = (self.fitter.fit(each, rough=True) for each in choices)
-        return min(fitted, key=lambda each: each.objective)
+    def _shrunk(self, draft: Draft, budget: int) -> Draft:
+        """The draft cut to the budget, by the moves that lose least for each condition freed."""
+        first = self.table.n_classes
+        shorter = (each for pattern in draft.patterns for each in self.grammar.shorter(pattern))
+        patterns = list(dict.fromkeys([*draft.patterns, *shorter]))
+        pool = Pool(self.table, self.grammar, patterns, self.mapper)
+        start, _ = pool.system(np.arange(len(pool)), draft.weights, draft.probabilities)
+        trials = []
+        for choice in range(SINGLE_TRIES if draft.n_conditions == budget + 1 else 1):
+            system = start.copy()
+            while _conditions_in(pool, system).sum() > budget:
+                gains, dropped = np.empty(len(pool)), np.empty(len(pool), np.intp)
+                best_moves(system, first, pool.sets, pool.conditions, 0, -1, gains, dropped)
+                held = pool.conditions
+                freed = np.where(dropped == NONE, held, held[dropped] - held)
+                order = (-gains / np.maximum(freed, 1)).argsort(kind="stable")
+                line = order[min(choice, np.isfinite(gains).sum() - 1)]
+                apply_move(system, line, dropped[line], first)
+            trials.append(pool.fit(*_plan(system)))
+        return min(trials, key=lambda trial: trial.objective)
 
 
-def _allowance(table: Table) -> float:
-    """The work after which no round starts: about twice what a 300-tree forest takes."""
-    breadth = np.sqrt(len(np.unique(table.features))) * np.log2(table.n_classes)
-    return float(4.5e8 + 9e4 * table.n_rows * breadth)
+def _conditions_in(pool: Pool, system: Floats) -> Indices:
+    return pool.conditions[system.diagonal()[:-1] < 0]
 
 
-def find(
-    table: Table, limits: Limits, rng: np.random.Generator, mapper: Mapper = serial
-) -> tuple[Search, Draft]:
-    """The best model found, and the search that can go on to shrink it."""
-    small = table.n_rows <= SMALL
-    probe = Search(Fitter(table, PROBING, mapper), limits)
-    first = probe.start()
-    telling = probe.cost(first) - (TELLING_IF_SMALL if small else TELLING_IF_LARGE)
-    grown = probe.improve(first, rng, enough=telling)
-    if probe.cost(grown) < telling:
-        free = Search(Fitter(table, FREE, mapper), limits)
-        return free, free.improve(free.fitter.fit(grown), rng)
-    if not small:
-        return probe, grown
-    student = Search(Fitter(taught(table, rng), TAUGHT), limits)
-    return student, student.improve(student.start(), rng)
+def _plan(system: Floats) -> Plan:
+    inside, weights = solution(system)
+    return inside.nonzero()[0], weights[inside]

@@ -5,8 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
 
 
@@ -16,18 +14,16 @@ def serial(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
 
 @contextmanager
 def mapper_over(threads: int) -> Iterator[Mapper]:
-    """A `map` that gives each thread one run of the items, since a task may last only 0.1 ms.
-
-    Meanwhile BLAS keeps to one thread: its sums depend on how many it has.
-    """
+    """A `map` that deals the items out to the threads at once, since a task may last only 0.1 ms."""
 
     def parallel(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
-        run = -(-len(items) // threads)
-        others = [
-            pool.submit(serial, function, items[start : start + run])
-            for start in range(run, len(items), run)
-        ]
-        return serial(function, items[:run]) + [x for other in others for x in other.result()]
+        hands = range(1, min(threads, len(items)))
+        others = [pool.submit(serial, function, items[hand::threads]) for hand in hands]
+        results: list[Any] = [None] * len(items)
+        results[::threads] = serial(function, items[::threads])
+        for hand, other in zip(hands, others, strict=True):
+            results[hand::threads] = other.result()
+        return results
 
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-        yield parallel
+    with ThreadPoolExecutor(threads) as pool:
+        yield parallel if threads > 1 else serial

@@ -1,0 +1,92 @@
+"""Fast arithmetic that gives the same bits on every processor.
+
+BLAS, `fastmath` and the C library's `exp` each round as the processor suits them, and a search
+turns a last digit into another model. Here the order of every operation is fixed.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numpy import float32 as f32
+from numpy import int32 as i32
+from numpy.typing import NDArray
+
+from fuzzyrules.compiled import kernel
+
+Singles = NDArray[np.float32]
+Indices = NDArray[np.intp]
+
+# `dot` keeps this many running sums, so tables are padded to a multiple of it.
+LANES = 64
+# The width of a histogram's bin, which `add_to_bin` updates in one instruction.
+BIN = 8
+
+
+def _vector_at(builder: Any, array: Any, offset: Any, width: int) -> Any:
+    vector = ir.VectorType(ir.FloatType(), width)
+    return builder.bitcast(builder.gep(array.data, [offset]), vector.as_pointer())
+
+
+@intrinsic
+def dot(_: Any, first: Any, second: Any) -> Any:
+    """The dot product of two contiguous float32 arrays whose length is a multiple of `LANES`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        a, b = (
+            context.make_array(kind)(context, builder, value)
+            for kind, value in zip(signature.args, arguments, strict=True)
+        )
+        sums = cgutils.alloca_once_value(builder, ir.VectorType(ir.FloatType(), LANES)(None))
+        index = a.nitems.type
+        with cgutils.for_range_slice(builder, index(0), a.nitems, index(LANES)) as (i, _):
+            x, y = (builder.load(_vector_at(builder, each, i, LANES), align=4) for each in (a, b))
+            builder.store(builder.fadd(builder.load(sums), builder.fmul(x, y)), sums)
+        total = builder.load(sums)
+        while (half := total.type.count // 2) > 0:
+            mask = ir.VectorType(ir.IntType(32), half)
+            low, high = (mask(list(range(start, start + half))) for start in (0, half))
+            total = builder.fadd(*(builder.shuffle_vector(total, total, m) for m in (low, high)))
+        return builder.extract_element(total, ir.IntType(32)(0))
+
+    return types.float32(first, second), generate
+
+
+@intrinsic
+def add_to_bin(_: Any, histogram: Any, position: Any, values: Any) -> Any:
+    """`histogram[position, :len(values)] += values`, for a tuple of up to `BIN` float32."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        addend = ir.VectorType(ir.FloatType(), BIN)(None)
+        for lane, value in enumerate(cgutils.unpack_tuple(builder, arguments[2])):
+            addend = builder.insert_element(addend, value, ir.IntType(32)(lane))
+        place = _vector_at(builder, array, builder.mul(arguments[1], arguments[1].type(BIN)), BIN)
+        builder.store(builder.fadd(builder.load(place, align=4), addend), place, align=4)
+
+    return types.void(histogram, types.intp, values), generate
+
+
+@kernel(allocates=False)
+def exp(x: np.float32) -> np.float32:
+    """exp(x) for −80 < x ≤ 0."""
+    power = np.floor(x * f32(1.44269504) + f32(0.5))
+    r = x - power * f32(0.69314718)
+    series = f32(0.16667) + r * (f32(0.0418986) + r * f32(0.0083338))
+    series = f32(1) + r * (f32(1) + r * (f32(0.4999914) + r * series))
+    return series * i32((i32(power) + i32(127)) << i32(23)).view(f32)
+
+
+@kernel(allocates=False)
+def log(x: np.float32) -> np.float32:
+    """log(x) for a normal, positive x."""
+    bits = f32(x).view(i32)
+    power = i32(i32(bits - i32(0x3F3504F3)) >> i32(23))  # leaves a mantissa in [√½, √2)
+    mantissa = i32(bits - i32(power << i32(23))).view(f32)
+    r = (mantissa - f32(1)) / (mantissa + f32(1))
+    square = r * r
+    series = f32(2) + square * (f32(0.6666667) + square * (f32(0.4) + square * f32(0.2957)))
+    return f32(power) * f32(0.69314718) + r * series

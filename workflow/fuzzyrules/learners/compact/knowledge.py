@@ -1,0 +1,127 @@
+"""What the user knows of her features, checked against the table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fuzzyrules.errors import InputError
+from fuzzyrules.learners.base import TrainingSet
+from fuzzyrules.model import Feature
+from fuzzyrules.model.terms import Floats
+
+MOST_CUT_POINTS = 64
+# Pairs of categories whose order needs no saying.
+NO_AND_YES = {("false", "true"), ("no", "yes"), ("n", "y"), ("0", "1")}
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """The user's settings, with features and the positive class by position."""
+
+    positive: int
+    directions: Mapping[int, int]
+    cut_points: Mapping[int, Floats]
+    category_sets: bool = True
+    missing_conditions: bool = True
+
+
+def positive_class(data: TrainingSet, label: Any) -> int:
+    """The position of the class `label`, or of the last one."""
+    if label is None:
+        return data.n_classes - 1
+    if label in data.classes:
+        return data.classes.index(label)
+    texts = [str(each) for each in data.classes]
+    if str(label) in texts:
+        return texts.index(str(label))
+    raise InputError(f"positive is {label!r}, but the classes are {', '.join(texts)}.")
+
+
+def directions(data: TrainingSet, monotone: Mapping[Any, Any] | None) -> dict[int, int]:
+    """+1 or −1 for each feature that has a direction."""
+    found = {}
+    for j, direction in _by_position(data, monotone, "monotone").items():
+        feature = data.features[j]
+        if not np.isscalar(direction) or direction not in (-1, 0, 1):
+            raise InputError(f"monotone gives {feature.name!r} {direction!r}; use +1, -1 or 0.")
+        if direction and not feature.is_constant:
+            found[j] = int(direction) * _sense(feature)
+    return found
+
+
+def cut_points(data: TrainingSet, given: Mapping[Any, Any] | None) -> dict[int, Floats]:
+    """Each feature's own cut-points, sorted, less those that no training row lies beyond."""
+    found = {}
+    for j, listed in _by_position(data, given, "cut_points").items():
+        feature = data.features[j]
+        if feature.is_categorical:
+            raise InputError(f"cut_points names {feature.name!r}, which holds categories.")
+        try:
+            points = np.unique(np.asarray(listed, dtype=np.float64))
+        except (TypeError, ValueError):
+            points = np.array([np.nan])
+        if not (np.isfinite(points).all() and 0 < len(points) <= MOST_CUT_POINTS):
+            raise InputError(
+                f"cut_points for {feature.name!r} must be 1 to {MOST_CUT_POINTS} finite numbers."
+            )
+        found[j] = points[(feature.low <= points) & (points <= feature.high)]
+        if not (len(found[j]) or feature.is_constant):
+            raise InputError(
+                f"No cut-point for {feature.name!r} lies within its values, which run from "
+                f"{feature.low:g} to {feature.high:g}. Are the units the same?"
+            )
+    return found
+
+
+def with_orders(data: TrainingSet, ordered: Mapping[Any, Any] | None) -> TrainingSet:
+    """The same rows, with the categories of some features put in the user's order."""
+    if not ordered:
+        return data
+    X, features = data.X.copy(), list(data.features)
+    for j, listed in _by_position(data, ordered, "ordered").items():
+        feature = features[j]
+        if feature.is_constant:
+            continue
+        order = _order(feature, listed)
+        ranks = np.array([order.index(name) for name in feature.categories], dtype=np.float64)
+        known = ~np.isnan(X[:, j])
+        X[known, j] = ranks[X[known, j].astype(np.intp)]
+        typical = float(ranks[int(feature.typical)])
+        features[j] = replace(
+            feature, categories=order, high=len(order) - 1.0, typical=typical, ordered=True
+        )
+    return replace(data, X=X, features=tuple(features))
+
+
+def _order(feature: Feature, listed: Any) -> tuple[str, ...]:
+    if not feature.is_categorical:
+        raise InputError(f"ordered names {feature.name!r}, which holds numbers.")
+    order = tuple(map(str, listed)) if np.ndim(listed) == 1 else ()
+    if not order or len(set(order)) < len(order):
+        raise InputError(f"ordered must list each category of {feature.name!r} once, lowest first.")
+    if unlisted := [name for name in feature.categories if name not in order]:
+        raise InputError(f"ordered leaves out the category {unlisted[0]!r} of {feature.name!r}.")
+    return order
+
+
+def _sense(feature: Feature) -> int:
+    """+1 if the feature's codes rise with its meaning, and −1 if they fall."""
+    if feature.ordered or not feature.is_categorical:
+        return 1
+    names = tuple(name.casefold() for name in feature.categories)
+    if names in NO_AND_YES or names[::-1] in NO_AND_YES:
+        return 1 if names in NO_AND_YES else -1
+    raise InputError(
+        f"monotone names {feature.name!r}, whose categories have no order. Give it in `ordered`."
+    )
+
+
+def _by_position(data: TrainingSet, given: Mapping[Any, Any] | None, what: str) -> dict[int, Any]:
+    positions = {feature.name: j for j, feature in enumerate(data.features)}
+    for name in given or {}:
+        if name not in positions:
+            listed = ", ".join(list(positions)[:20]) + (", ..." if len(positions) > 20 else "")
+            raise InputError(f"{what} names {name!r}, but the features are {listed}.")
+    return {positions[name]: value for name, value in (given or {}).items()}

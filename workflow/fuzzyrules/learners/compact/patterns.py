@@ -1,0 +1,206 @@
+"""Rules without their weights: what each costs, and which ones the user's settings allow."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzzyrules.learners.compact import settings
+from fuzzyrules.learners.compact.arithmetic import Indices
+from fuzzyrules.learners.compact.columns import MOST_CATEGORIES, Clause, Column, Kind
+from fuzzyrules.learners.compact.knowledge import Knowledge
+from fuzzyrules.learners.compact.scan import FALLING, RISING, Layout, Penalties, set_penalty
+from fuzzyrules.model.terms import Floats
+
+Clauses = tuple[Clause, ...]
+
+
+class Pattern(NamedTuple):
+    """IF all `clauses`, which are sorted, THEN points for the class numbered `label`."""
+
+    label: int
+    clauses: Clauses
+
+    @property
+    def n_conditions(self) -> int:
+        return len({clause.column for clause in self.clauses})
+
+    def without(self, clause: Clause) -> Clauses:
+        return tuple(each for each in self.clauses if each != clause)
+
+
+class Traits(NamedTuple):
+    """A pattern's conditions, its size in prices, its steepness, and the penalty on its sets."""
+
+    conditions: int
+    size: float
+    steepness: float
+    sets: float
+
+
+class Grammar:
+    """The patterns that can be made of some columns."""
+
+    def __init__(
+        self, columns: Sequence[Column], n_classes: int, knowledge: Knowledge, longest: int
+    ) -> None:
+        self.columns, self.n_classes, self.longest = columns, n_classes, longest
+        self.positive = knowledge.positive
+        self.largest_set = MOST_CATEGORIES if knowledge.category_sets else 1
+        self.layout = _layout(columns)
+        self._spans = [_spans(columns, is_positive) for is_positive in (False, True)]
+        self._siblings: dict[int, list[int]] = {}
+        for j, column in enumerate(columns):
+            self._siblings.setdefault(column.feature, []).append(j)
+        self.traits = cache(self._traits)
+
+    def _traits(self, pattern: Pattern) -> Traits:
+        clauses, conditions = pattern.clauses, pattern.n_conditions
+        size = conditions + settings.SECOND_SIDE_SIZE * (len(clauses) - conditions)
+        size += settings.JOIN_SIZE * (conditions > 1)
+        sets = sum(
+            set_penalty(len(clause.members), len(self.columns[clause.column].values) - 1)
+            for clause in clauses
+            if clause.members
+        )
+        return Traits(conditions, size, self.steepness(clauses), settings.SET_PENALTY * sets)
+
+    def steepness(self, clauses: Clauses) -> float:
+        return sum(self.layout.steepness.item(c.column, c.low, c.high) for c in clauses)
+
+    def penalties(self, parent: Clauses) -> Penalties:
+        strengths = settings.LASSO, settings.RIDGE, settings.SET_PENALTY
+        return Penalties(float(self.steepness(parent)), *strengths, self.largest_set)
+
+    def spans(self, label: int, parent: Clauses) -> Indices:
+        """By column and side, the first and last knot of a clause that may join `parent`."""
+        free = self._spans[label == self.positive]
+        spans = free.copy()
+        used = [clause.column for clause in parent]
+        if len(set(used)) >= self.longest:
+            spans[:, :, 1] = -1
+        for j, rising, low, high, members in parent:
+            for sibling in self._siblings[self.columns[j].feature]:
+                spans[sibling, :, 1] = -1
+            if not members and used.count(j) == 1:  # the other side would make it a range
+                if rising:
+                    spans[j, FALLING] = high, free[j, FALLING, 1]
+                else:
+                    spans[j, RISING, 1] = min(low, free[j, RISING, 1])
+        return spans
+
+    def allows(self, pattern: Pattern) -> bool:
+        """Whether each clause keeps to its knots and direction, and each range is in order."""
+        spans, previous = self._spans[pattern.label == self.positive], None
+        for clause in pattern.clauses:
+            j, rising, low, high, _ = clause
+            if low < spans.item(j, int(rising), 0) or high > spans.item(j, int(rising), 1):
+                return False
+            if previous and previous.column == j and high > previous.low:
+                return False
+            previous = clause
+        return True
+
+    def pattern(self, label: int, clauses: Clauses) -> Pattern:
+        """The usual way to say it: of two classes, one condition speaks for the positive one.
+
+        A set names the fewer categories instead.
+        """
+        pattern = Pattern(label, tuple(sorted(clauses)))
+        if self.n_classes == 2 and len(clauses) == 1:
+            members, count = clauses[0].members, len(self.columns[clauses[0].column].values) - 1
+            lengths = (len(members), count - len(members)) if members else (0, 0)
+            if (lengths[0], label != self.positive) > (lengths[1], label == self.positive):
+                return self.opposite(pattern) or pattern
+        return pattern
+
+    def opposite(self, pattern: Pattern) -> Pattern | None:
+        """Of two classes, the one-clause pattern that says the same of the other class."""
+        (clause,) = pattern.clauses
+        complement = self.complement(clause)
+        return complement and Pattern(1 - pattern.label, (complement,))
+
+    def complement(self, clause: Clause) -> Clause | None:
+        """The clause that holds where this one does not, if there is one."""
+        column = self.columns[clause.column]
+        if column.kind is Kind.MISSING:
+            return None
+        if column.kind is Kind.CATEGORY:
+            others = tuple(sorted(set(range(1, len(column.values))) - set(clause.members)))
+            return clause._replace(members=others) if len(others) <= self.largest_set else None
+        shift = 0 if column.kind is not Kind.RANK else -1 if clause.rising else 1
+        return Clause(clause.column, not clause.rising, clause.low + shift, clause.high + shift)
+
+    def shorter(self, pattern: Pattern) -> Iterator[Pattern]:
+        """The pattern less one clause, or less one whole range."""
+        if len(pattern.clauses) > 1:
+            for clause in pattern.clauses:
+                yield self.pattern(pattern.label, pattern.without(clause))
+        if 1 < pattern.n_conditions < len(pattern.clauses):
+            for j in dict.fromkeys(clause.column for clause in pattern.clauses):
+                yield self.pattern(
+                    pattern.label, tuple(c for c in pattern.clauses if c.column != j)
+                )
+
+    def nudged(self, pattern: Pattern) -> Iterator[Pattern]:
+        """The pattern with one knot moved a little."""
+        for clause in pattern.clauses:
+            if clause.members:
+                continue
+            j, rising, low, high, _ = clause
+            narrowest, widest = self.layout.widths[j].tolist()
+            step = 1 + (high - low) // 5
+            moves = ((-step, 0), (step, 0), (0, -step), (0, step)) if widest else ((-1, -1), (1, 1))
+            last = len(self.columns[j].knots) - 1
+            for to_low, to_high in moves:
+                moved = Clause(j, rising, max(low + to_low, 0), min(high + to_high, last))
+                if moved.high - moved.low >= narrowest:
+                    clauses = tuple(moved if each == clause else each for each in pattern.clauses)
+                    if self.allows(candidate := Pattern(pattern.label, clauses)):
+                        yield candidate
+
+
+def _spans(columns: Sequence[Column], is_positive: bool) -> Indices:
+    """Monotony is kept here: a feature rises in the positive class's rules and falls in the rest."""
+    spans = np.zeros((len(columns), 2, 2), dtype=np.intp)
+    for j, column in enumerate(columns):
+        spans[j, :, 1] = max(len(column.knots) - 1, 0)
+        if column.kind in (Kind.RANK, Kind.MISSING):  # a step at the very end would always hold
+            spans[j, RISING, 0] += 1
+            spans[j, FALLING, 1] -= 1
+        if column.kind is Kind.MISSING:
+            spans[j, FALLING, 1] = -1
+        if column.direction:
+            spans[j, FALLING if (column.direction > 0) == is_positive else RISING, 1] = -1
+    return spans
+
+
+def _layout(columns: Sequence[Column]) -> Layout:
+    count, most = len(columns), max(1, *(len(column.knots) for column in columns))
+    starts = np.cumsum([0, *(len(column.values) for column in columns)])
+    values, knots = np.zeros(starts[-1]), np.zeros((count, most))
+    widths = np.full((count, 2), -1, dtype=np.intp)
+    halfway = np.zeros((count, 2, most, most), dtype=np.uint16)
+    steepness = np.full((count, most, most), _steepness(np.array(settings.CRISP_WIDTH)), np.float32)
+    for j, column in enumerate(columns):
+        if not (n := len(column.knots)):
+            continue
+        has_ramps = column.kind in (Kind.NUMBER, Kind.CUT)
+        widths[j] = column.kind is Kind.NUMBER, n * has_ramps
+        middles = (column.knots[:, None] + column.knots) / 2
+        halfway[j, FALLING, :n, :n] = column.values.searchsorted(middles, side="right")
+        halfway[j, RISING, :n, :n] = column.values.searchsorted(middles)
+        # Sums of squares need values near 1, whatever the user's units.
+        centre, spread = column.knots[n // 2], np.ptp(column.knots) or 1.0
+        inside = np.clip(column.values, column.knots[0], column.knots[-1])
+        values[starts[j] : starts[j + 1]] = (inside - centre) / spread
+        knots[j, :n] = (column.knots - centre) / spread
+        if column.kind is Kind.NUMBER:
+            steepness[j, :n, :n] = _steepness(column.ranks - column.ranks[:, None])
+    return Layout(starts, values, knots, widths, halfway, steepness)
+
+
+def _steepness(shares: Floats) -> Floats:
+    """How heavily a ramp that spans these shares of the rows is penalised."""
+    return settings.FLAT + 1 / np.maximum(shares, settings.NARROWEST) ** settings.POWER

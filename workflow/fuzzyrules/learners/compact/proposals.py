@@ -1,0 +1,174 @@
+"""Patterns that may improve a draft: new ones, and its own with a clause more, less or moved."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from fuzzyrules.learners.compact import settings
+from fuzzyrules.learners.compact.arithmetic import Singles
+from fuzzyrules.learners.compact.columns import Clause, Kind
+from fuzzyrules.learners.compact.fitting import Draft
+from fuzzyrules.learners.compact.patterns import Clauses, Grammar, Pattern
+from fuzzyrules.learners.compact.scan import scan
+from fuzzyrules.learners.compact.table import Table
+from fuzzyrules.learners.compact.threads import Mapper
+
+# A pattern, and a guess at how much it lowers the objective.
+Offer = tuple[float, Pattern]
+
+SINGLES = 12
+VARIANTS = 2
+DEEPEST = 4
+CHAINS = 3
+MOST_REVISED = 30
+MOST_OFFERS = 100
+MOST_NUDGED = 20
+
+
+class Proposer:
+    """Scans the rows for clauses that explain what a draft leaves unexplained."""
+
+    def __init__(self, table: Table, grammar: Grammar, draft: Draft, price: float) -> None:
+        self.table, self.grammar, self.draft, self.price = table, grammar, draft, price
+        expected = draft.probabilities * table.weights
+        self.residuals = table.targets - expected
+        self.curvatures = expected * (1 - draft.probabilities)
+        self.everywhere = table.firing(())
+
+    def propose(self, rng: np.random.Generator, mapper: Mapper, *, widely: bool) -> list[Pattern]:
+        """The most promising patterns. `widely` also seeks features that matter only together."""
+        grammar, patterns = self.grammar, self.draft.patterns
+        labels = [grammar.positive] if grammar.n_classes == 2 else range(grammar.n_classes)
+        singles = _best([o for found in mapper(self.singles, labels) for o in found])
+        singles = singles[: SINGLES + 2 * len(labels)]
+        chosen = rng.permutation(len(patterns))[:MOST_REVISED].tolist()
+        seeds = [pattern for _, pattern in singles[: CHAINS + len(labels)]]
+        seeds += [patterns[r] for r in chosen[: CHAINS + len(patterns) // 8]]
+        if widely:
+            seeds += self._halves(rng)
+        tasks: list[Callable[[], list[Offer]]] = [partial(self.revisions, r) for r in chosen]
+        tasks += [partial(self.chain, seed) for seed in dict.fromkeys(self._both_ways(seeds))]
+        offers = _best([o for found in mapper(lambda task: task(), tasks) for o in found])
+        proposed = [pattern for _, pattern in singles + offers[:MOST_OFFERS]]
+        for r in chosen:
+            proposed += grammar.shorter(patterns[r])
+            if len(patterns) <= MOST_NUDGED:
+                proposed += grammar.nudged(patterns[r])
+        known = set(patterns)
+        return [pattern for pattern in dict.fromkeys(proposed) if pattern not in known]
+
+    def singles(self, label: int) -> list[Offer]:
+        """New rules of one condition."""
+        found = self.best_clauses(label, (), self.residuals[label], SINGLES)
+        if self.grammar.n_classes == 2:  # "is missing" and sets may have no opposite
+            other = 1 - label
+            lone = [c.kind is Kind.MISSING or c.kind is Kind.CATEGORY for c in self.grammar.columns]
+            if any(lone):
+                more = self.best_clauses(other, (), self.residuals[other], SINGLES)
+                return [self._offer(g, label, (c,)) for g, c in found] + [
+                    self._offer(g, other, (c,)) for g, c in more if lone[c.column]
+                ]
+        return [self._offer(gain, label, (clause,)) for gain, clause in found]
+
+    def revisions(self, r: int) -> list[Offer]:
+        """What could take the place of the draft's pattern `r`: a clause more, or one changed."""
+        grammar, pattern = self.grammar, self.draft.patterns[r]
+        weight = float(self.draft.weights[grammar.n_classes + r])
+        offers = []
+        for version in self._both_ways([pattern]):
+            label, firing = version.label, self.table.firing(version.clauses)
+            pull = self.curvatures[label] * firing
+            residuals = self.residuals[label] + np.float32(weight) * pull
+            spread = (pull * firing).sum() - pull.sum() ** 2 / (self.curvatures[label].sum() + 1e-3)
+            traits = grammar.traits(version)
+            own = weight * weight * (float(spread) + settings.RIDGE * traits.steepness) / 2
+            own -= self.price * traits.size
+            parents = [version.clauses]
+            if version is pattern:
+                parents += map(pattern.without, pattern.clauses)
+            for parent in parents:
+                for gain, clause in self.best_clauses(label, parent, residuals, VARIANTS):
+                    offers.append(self._offer(gain - own, label, (*parent, clause)))
+        return offers
+
+    def chain(self, seed: Pattern) -> list[Offer]:
+        """New rules: the seed, with the best further clause again and again."""
+        label, clauses = seed
+        residuals, offers = self.residuals[label], []
+        for _ in range(DEEPEST - 1):
+            found = self.best_clauses(label, clauses, residuals, 1, within=len(offers) == 0)
+            if not found:
+                break
+            gain, clause = found[0]
+            clauses = (*clauses, clause)
+            offers.append(self._offer(gain, label, clauses))
+            if len(offers) > 1 and offers[-1][0] < offers[-2][0]:
+                break
+        return offers
+
+    def best_clauses(
+        self, label: int, parent: Clauses, residuals: Singles, count: int, *, within: bool = False
+    ) -> list[tuple[float, Clause]]:
+        """The clauses that gain most when joined to `parent`, each on another column.
+
+        `within` judges them by how they split the parent's rows, whatever the parent's own worth.
+        """
+        grammar, table = self.grammar, self.table
+        firing = table.firing(parent) if parent else self.everywhere
+        gains, ramps, members = scan(
+            table.bins,
+            grammar.layout,
+            firing,
+            firing if within else self.everywhere,
+            residuals,
+            self.curvatures[label],
+            grammar.spans(label, parent),
+            grammar.penalties(parent),
+        )
+        found = []
+        for j in (-gains).argsort(kind="stable")[:count].tolist():
+            if (gain := gains.item(j)) <= 0:
+                break
+            if grammar.columns[j].kind is Kind.CATEGORY:
+                own = members[grammar.layout.starts[j] : grammar.layout.starts[j + 1]]
+                found.append((gain, Clause(j, members=tuple(own.nonzero()[0].tolist()))))
+            else:
+                side, low, high = ramps[j].tolist()
+                found.append((gain, Clause(j, bool(side), low, high)))
+        return found
+
+    def _offer(self, gain: float, label: int, clauses: Clauses) -> Offer:
+        pattern = self.grammar.pattern(label, clauses)
+        return gain - self.price * self.grammar.traits(pattern).size, pattern
+
+    def _both_ways(self, patterns: Sequence[Pattern]) -> Iterator[Pattern]:
+        """Of two classes, a lone clause is as good as its opposite, but grows differently."""
+        for pattern in patterns:
+            yield pattern
+            is_lone = self.grammar.n_classes == 2 and len(pattern.clauses) == 1
+            if is_lone and (opposite := self.grammar.opposite(pattern)):
+                yield opposite
+
+    def _halves(self, rng: np.random.Generator) -> list[Pattern]:
+        """Clauses that hold for about half of the rows, on columns drawn at random."""
+        grammar, seeds = self.grammar, []
+        for j in rng.permutation(len(grammar.columns))[:16].tolist():
+            column = grammar.columns[j]
+            if column.kind is Kind.CATEGORY:
+                clause = Clause(j, members=(int(rng.integers(1, len(column.values))),))
+            else:
+                rising, count = bool(rng.integers(2)), len(column.knots)
+                low = high = (count - 1 + rising) // 2
+                if column.kind is Kind.NUMBER:
+                    low = (count - 2) * 2 // 5
+                    high = count - 1 - low
+                clause = Clause(j, rising, low, high)
+            seed = Pattern(int(rng.integers(grammar.n_classes)), (clause,))
+            if grammar.allows(seed):
+                seeds.append(seed)
+        return seeds
+
+
+def _best(offers: list[Offer]) -> list[Offer]:
+    return sorted(offers, key=lambda offer: -offer[0])

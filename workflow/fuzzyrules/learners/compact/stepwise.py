@@ -1,0 +1,122 @@
+"""Least squares by the sweep operator, and the choice of rules in a quadratic model of the loss.
+
+A `system` is a Hessian bordered by its right-hand side. Once some lines are swept in, the border
+holds their best weights, and for each other line the slope that is left for it to explain.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzyrules.compiled import kernel
+from fuzzyrules.learners.compact.arithmetic import Indices
+from fuzzyrules.model.terms import Floats
+
+NONE = -1
+# Single-precision sums can leave a Hessian slightly indefinite; this much on its diagonal mends it.
+DAMPING = 2e-5
+
+
+@kernel(allocates=False)
+def sweep(system: Floats, line: int) -> None:
+    """Take a line into the solution, or out of it if it is in. Its diagonal is negative while in."""
+    pivots = system[line]
+    pivot = pivots[line]
+    for r in range(len(system)):
+        if r != line:
+            row, factor = system[r], system[r, line] / pivot
+            for s in range(len(system)):
+                row[s] -= factor * pivots[s]
+            row[line] = factor if pivot > 0 else -factor
+    for s in range(len(system)):
+        pivots[s] /= abs(pivot)
+    pivots[line] = -1 / pivot
+
+
+@kernel(allocates=False)
+def solve(system: Floats, weights: Floats, lassos: Floats, ridges: Floats, n_free: int) -> float:
+    """Turn `derivatives` at `weights` into the penalised system, and sweep those lines in.
+
+    After the first `n_free`, a line whose weight would be negative is left out. Returns the fall
+    of the objective that the quadratic model expects.
+    """
+    size, before = len(system) - 1, 0.0
+    for r in range(size):
+        system[r, r] *= 1 + DAMPING
+        slope, pull = system[r, size] - lassos[r], 0.0
+        for s in range(len(weights)):
+            pull += system[r, s] * weights[s]
+        system[r, r] += ridges[r]
+        system[r, size] = system[size, r] = slope + pull
+        if r < len(weights):
+            before += weights[r] * (slope + (pull - ridges[r] * weights[r]) / 2)
+    for r in range(1, len(weights)):  # only differences between classes count, so the first stays 0
+        sweep(system, r)
+    drop_negative(system, n_free)
+    return -system[size, size] / 2 - before
+
+
+@kernel(allocates=False)
+def drop_negative(system: Floats, n_free: int) -> None:
+    size = len(system) - 1
+    while True:
+        worst, least = NONE, 0.0
+        for r in range(n_free, size):
+            if system[r, r] < 0 and system[r, size] < least:
+                worst, least = r, system[r, size]
+        if worst == NONE:
+            return
+        sweep(system, worst)
+
+
+@kernel(allocates=False)
+def best_moves(
+    system: Floats,
+    n_free: int,
+    prices: Floats,
+    conditions: Indices,
+    spare_rules: int,
+    spare_conditions: int,
+    gains: Floats,
+    dropped: Indices,
+) -> None:
+    """For each line, the gain of its best move within the budgets, net of prices.
+
+    A line that is in can be dropped. One that is out can be added, alone or in place of the line
+    that `dropped` then names.
+    """
+    size = len(system) - 1
+    border = system[size]
+    for j in range(size):
+        gains[j], dropped[j] = -np.inf, NONE
+        if j < n_free:
+            continue
+        if system[j, j] < 0:
+            gains[j] = prices[j] + border[j] * border[j] / (2 * system[j, j])
+        elif border[j] > 0 and spare_rules > 0 and conditions[j] <= spare_conditions:
+            gains[j] = border[j] * border[j] / (2 * system[j, j]) - prices[j]
+    for i in range(n_free, size):
+        if system[i, i] >= 0:
+            continue
+        row, variance = system[i], -system[i, i]
+        for j in range(n_free, size):
+            if system[j, j] > 0 and conditions[j] - conditions[i] <= spare_conditions:
+                slope = border[j] + row[j] * border[i] / variance
+                curvature = system[j, j] + row[j] * row[j] / variance
+                gain = gains[i] + slope * slope / (2 * curvature) - prices[j]
+                if slope > 0 and gain > gains[j]:
+                    gains[j], dropped[j] = gain, i
+
+
+def apply_move(system: Floats, line: int, dropped: int, n_free: int) -> None:
+    if dropped != NONE:
+        sweep(system, dropped)
+    sweep(system, line)
+    drop_negative(system, n_free)
+
+
+def solution(system: Floats) -> tuple[NDArray[np.bool_], Floats]:
+    """Which lines are in, and every line's weight."""
+    inside = system.diagonal()[:-1] < 0
+    weights = system[-1, :-1] * inside
+    inside[0] = True
+    return inside, weights

@@ -162,7 +162,7 @@ class Grammar:
 
 
 def _spans(columns: Sequence[Column], is_positive: bool) -> Indices:
-    """Monotony is kept here: a feature rises in the positive class's rules and falls in the rest."""
+    """A monotone feature may only rise in the rules of one side, and fall in the others."""
     spans = np.zeros((len(columns), 2, 2), dtype=np.intp)
     for j, column in enumerate(columns):
         spans[j, :, 1] = max(len(column.knots) - 1, 0)

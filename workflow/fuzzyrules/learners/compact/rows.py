@@ -84,7 +84,7 @@ def bin_rows(
 
 
 def merged(bins: Bins, y: Indices, weights: Floats, n_classes: int) -> BinnedRows:
-    """Rows with equal bins as one, in the order of their hashes, so the given order is forgotten."""
+    """Rows with equal bins as one, sorted by hash so that the given order is forgotten."""
     hashes = np.zeros(len(y), np.uint64)
     for line in bins:
         hashes = (hashes ^ (hashes >> 29) ^ line) * np.uint64(0x9E3779B97F4A7C15) + 1

@@ -18,7 +18,7 @@ DAMPING = 2e-5
 
 @kernel(allocates=False)
 def sweep(system: Floats, line: int) -> None:
-    """Take a line into the solution, or out of it if it is in. Its diagonal is negative while in."""
+    """Take a line into the solution, or out again. Its diagonal is negative while it is in."""
     pivots = system[line]
     pivot = pivots[line]
     for r in range(len(system)):

@@ -14,7 +14,7 @@ def serial(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
 
 @contextmanager
 def mapper_over(threads: int) -> Iterator[Mapper]:
-    """A `map` that deals the items out to the threads at once, since a task may last only 0.1 ms."""
+    """A `map` that deals all items out at once, since a task may last only 0.1 ms."""
 
     def parallel(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
         hands = range(1, min(threads, len(items)))

@@ -59,11 +59,19 @@ learners:
   - fuzzconri
   # a forest's accuracy in a few rules
   - compact
-  # yardsticks, which show what readability costs
+  # the two-stage learners again, with their models simplified
+  - {name: km-de-simplified, learner: km-de, simplify: true}
+  - {name: bkm-de-simplified, learner: bkm-de, simplify: true}
+  - {name: gmm-de-simplified, learner: gmm-de, simplify: true}
+  - {name: agg-de-simplified, learner: agg-de, simplify: true}
+  - {name: fcm-de-simplified, learner: fcm-de, simplify: true}
+  # baselines, which show what readability costs; the rivals extra adds figs, ebm and optimal-tree
   - majority
   - logistic
   - cart
+  - pruned-cart
   - random-forest
+  - boosting
   - svm
 
 metrics: [] # beside accuracy, balanced accuracy and macro F1: g_mean, roc_auc, log_loss, ...

@@ -1,4 +1,4 @@
-"""The routes to the built-in sets. Every download goes to a loopback server."""
+"""The sources to the built-in sets. Every download goes to a loopback server."""
 
 import contextlib
 import io
@@ -72,7 +72,7 @@ def server(monkeypatch):
         server.url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("FUZZYRULES_MIRROR", server.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(ucimlrepo.fetch, "API_BASE_URL", f"{server.url}/unset")
+        monkeypatch.setattr(ucimlrepo.fetch, "API_BASE_URL", f"{server.url}/api/dataset")
         monkeypatch.delenv("FUZZYRULES_OFFLINE")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -112,7 +112,7 @@ def publish(server, name):
 
 
 @pytest.mark.parametrize("name", PACKAGED)
-def test_every_route_gives_the_same_table(server, name, tmp_path, monkeypatch):
+def test_every_source_gives_the_same_table(server, name, tmp_path, monkeypatch):
     expected = packaged(name)
     assert list(expected) == [*BUILT_IN[name].features, "class"]
     assert set(expected["class"]) == set(BUILT_IN[name].classes)
@@ -161,7 +161,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("name", ["iris", "pima"])
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_bad_download_gives_one_line_and_the_next_route(server, name, fault):
+def test_a_bad_download_gives_one_line_and_the_next_source(server, name, fault):
     path, good = publish(server, name)
     server.replies[path] = [FAULTS[fault](good)]
     is_slow = fault in ("hang", "drip")
@@ -180,12 +180,12 @@ def test_a_passing_fault_is_retried(server):
     assert (fetched.route, fetched.failures, server.requests) == ("download", (), [PIMA, PIMA])
 
 
-def test_offline_opens_no_connection_and_may_leave_no_route(server, monkeypatch):
+def test_offline_opens_no_connection_and_may_leave_no_source(server, monkeypatch):
     monkeypatch.setenv("FUZZYRULES_OFFLINE", "1")
     assert fetch("iris").route == "package"
     fetched = fetch("cryotherapy")
     assert (fetched.table, fetched.route, server.requests) == (None, None, [])
-    with pytest.raises(InputError, match=r"no route has cryotherapy.*offline"):
+    with pytest.raises(InputError, match=r"no data source has cryotherapy.*offline"):
         _ = fetched.X
 
 

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import cross_val_score
 
-from fuzzyrules.evaluation.baselines import BASELINES, make_baseline
+from fuzzyrules.evaluation.baselines import make_baseline
 from fuzzyrules.evaluation.splits import kfold
+from fuzzyrules.learners.registry import BASELINES
 from fuzzyrules.model.features import encode
 from fuzzyrules.model.inference import decide
 from tests.support import PAPER_SETS, mixed_table, paper_set, shared_file

@@ -1,4 +1,4 @@
-"""Fetching a built-in set, the same to the last bit by whichever route."""
+"""Fetching a built-in set, the same to the last bit from whichever source."""
 
 import hashlib
 import json
@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from fuzzyrules.data.builtin_sources import SOURCES, Source, in_folder
 from fuzzyrules.data.catalog import BUILT_IN, LABEL, BuiltInSet
-from fuzzyrules.data.download import Patience
+from fuzzyrules.data.download import Patience, is_offline, reason_of
 from fuzzyrules.data.grid import listing
-from fuzzyrules.data.routes import ROUTES, Route, folder_route
 from fuzzyrules.errors import InputError
 
 _PATIENCE = Patience()
@@ -20,7 +20,7 @@ _PATIENCE = Patience()
 
 @dataclass(frozen=True)
 class Fetched:
-    """A built-in set and how it was had. `table` and `route` are None if no route had it.
+    """A built-in set and how it was had. `table` and `route` are None if no source had it.
 
     Examples
     --------
@@ -32,10 +32,10 @@ class Fetched:
     name: str
     table: pd.DataFrame | None
     route: str | None
-    """The kind of route that served: folder, download or package."""
+    """The kind of source that served: folder, download or package."""
     source: str
     failures: tuple[str, ...]
-    """One line for each route that was tried in vain."""
+    """One line for each source that was tried in vain."""
 
     @property
     def X(self) -> pd.DataFrame:
@@ -47,7 +47,7 @@ class Fetched:
 
     def _served(self) -> pd.DataFrame:
         if self.table is None:
-            raise InputError(f"no route has {self.name}: {'; '.join(self.failures)}")
+            raise InputError(f"no data source has {self.name}: {'; '.join(self.failures)}")
         return self.table
 
 
@@ -55,43 +55,32 @@ def fetch(name: str, *, offline: bool = False, patience: Patience = _PATIENCE) -
     """Try the FUZZYRULES_DATA folder, the download and an installed package, in that order."""
     if name not in BUILT_IN:
         raise InputError(f"there is no built-in data set {name!r}; choose from {listing(BUILT_IN)}")
-    offline = offline or os.environ.get("FUZZYRULES_OFFLINE", "").lower() not in ("", "0", "false")
-    routes = list(ROUTES[name])
+    offline = offline or is_offline()
+    sources = [each for each in SOURCES[name] if not (offline and each.kind == "download")]
     if folder := os.environ.get("FUZZYRULES_DATA"):
-        routes.insert(0, folder_route(Path(folder).expanduser() / f"{name}.csv"))
-    if offline:
-        routes = [route for route in routes if route.kind != "download"]
+        sources.insert(0, in_folder(Path(folder).expanduser() / f"{name}.csv"))
     failures = []
-    for route in routes:
+    for source in sources:
         try:
-            table = _load(BUILT_IN[name], route, patience)
+            table = _load(BUILT_IN[name], source, patience)
         except Exception as error:  # ucimlrepo passes on whatever its parsers raise
-            failures.append(f"{route.kind} ({route.source}): {_reason(error)}")
+            failures.append(f"{source.kind} ({source.description}): {reason_of(error)}")
         else:
-            return Fetched(name, table, route.kind, route.source, tuple(failures))
+            return Fetched(name, table, source.kind, source.description, tuple(failures))
     if offline:
         failures.append("download: not tried while offline (FUZZYRULES_OFFLINE)")
     return Fetched(name, None, None, "", tuple(failures))
 
 
-def _load(dataset: BuiltInSet, route: Route, patience: Patience) -> pd.DataFrame:
+def _load(dataset: BuiltInSet, source: Source, patience: Patience) -> pd.DataFrame:
     def attempt() -> pd.DataFrame:
-        return canonical(dataset, route.load())
+        return canonical(dataset, source.load())
 
-    return patience.run(attempt) if route.kind == "download" else attempt()
-
-
-def _reason(error: BaseException) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return "the server's answer is not the JSON expected"
-    if isinstance(error.__context__, OSError):  # ucimlrepo hides the cause behind a stock phrase
-        error = error.__context__
-    reason = " ".join(str(getattr(error, "strerror", None) or error).split())
-    return reason[:120] or type(error).__name__
+    return patience.run(attempt) if source.kind == "download" else attempt()
 
 
 def canonical(dataset: BuiltInSet, frame: pd.DataFrame) -> pd.DataFrame:
-    """Check a route's values, and give them our column names and the publisher's row order."""
+    """Check a source's values, and give them our column names and the publisher's row order."""
     shape = (dataset.rows, len(dataset.features) + 1)
     if frame.shape != shape:
         raise ValueError("{} rows and {} columns, not {} and {}".format(*frame.shape, *shape))

@@ -10,7 +10,6 @@ class BuiltInSet:
     """A built-in data set. `digest` is the SHA-256 of its sorted rows (see `builtin.digest`)."""
 
     name: str
-    title: str
     features: tuple[str, ...]
     classes: tuple[str, ...] | tuple[int, ...]
     rows: int
@@ -22,7 +21,6 @@ class BuiltInSet:
 _SETS = (
     BuiltInSet(
         name="cryotherapy",
-        title="Cryotherapy",
         features=("sex", "age", "time", "number_of_warts", "type", "area"),
         classes=(0, 1),
         rows=90,
@@ -32,7 +30,6 @@ _SETS = (
     ),
     BuiltInSet(
         name="iris",
-        title="Iris",
         features=("sepal_length", "sepal_width", "petal_length", "petal_width"),
         classes=("Iris-setosa", "Iris-versicolor", "Iris-virginica"),
         rows=150,
@@ -42,21 +39,10 @@ _SETS = (
     ),
     BuiltInSet(
         name="wine",
-        title="Wine",
         features=(
-            "alcohol",
-            "malic_acid",
-            "ash",
-            "alcalinity_of_ash",
-            "magnesium",
-            "total_phenols",
-            "flavanoids",
-            "nonflavanoid_phenols",
-            "proanthocyanins",
-            "color_intensity",
-            "hue",
-            "od280_od315",
-            "proline",
+            *("alcohol", "malic_acid", "ash", "alcalinity_of_ash", "magnesium", "total_phenols"),
+            *("flavanoids", "nonflavanoid_phenols", "proanthocyanins", "color_intensity", "hue"),
+            *("od280_od315", "proline"),
         ),
         classes=(1, 2, 3),
         rows=178,
@@ -66,17 +52,10 @@ _SETS = (
     ),
     BuiltInSet(
         name="breast_cancer_wisconsin",
-        title="Breast Cancer Wisconsin",
         features=(
-            "clump_thickness",
-            "uniformity_of_cell_size",
-            "uniformity_of_cell_shape",
-            "marginal_adhesion",
-            "single_epithelial_cell_size",
-            "bare_nuclei",
-            "bland_chromatin",
-            "normal_nucleoli",
-            "mitoses",
+            *("clump_thickness", "uniformity_of_cell_size", "uniformity_of_cell_shape"),
+            *("marginal_adhesion", "single_epithelial_cell_size", "bare_nuclei", "bland_chromatin"),
+            *("normal_nucleoli", "mitoses"),
         ),
         classes=(2, 4),
         rows=683,
@@ -87,16 +66,9 @@ _SETS = (
     ),
     BuiltInSet(
         name="pima",
-        title="Pima Indians Diabetes",
         features=(
-            "pregnancies",
-            "glucose",
-            "blood_pressure",
-            "skin_thickness",
-            "insulin",
-            "bmi",
-            "diabetes_pedigree",
-            "age",
+            *("pregnancies", "glucose", "blood_pressure", "skin_thickness", "insulin", "bmi"),
+            *("diabetes_pedigree", "age"),
         ),
         classes=(0, 1),
         rows=768,

@@ -1,5 +1,7 @@
 """Downloads that end in time, whatever the server does."""
 
+import io
+import json
 import os
 import ssl
 import threading
@@ -7,7 +9,8 @@ import urllib.request
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import TypeVar
+from types import FunctionType, SimpleNamespace
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import certifi
@@ -15,8 +18,9 @@ import pandas as pd
 import tenacity
 import ucimlrepo.fetch
 
+from fuzzyrules.data import limits
+
 T = TypeVar("T")
-_MOST_BYTES = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -58,24 +62,49 @@ class Patience:
         return outcome.result()
 
 
-def mirrored(url: str) -> str:
-    """The address on the host that FUZZYRULES_MIRROR names, if it is set."""
-    mirror = os.environ.get("FUZZYRULES_MIRROR")
-    return mirror.rstrip("/") + urlsplit(url).path if mirror else url
+def is_offline() -> bool:
+    return os.environ.get("FUZZYRULES_OFFLINE", "").lower() not in ("", "0", "false")
+
+
+def reason_of(error: BaseException) -> str:
+    """Why a download failed, in a few words."""
+    if isinstance(error, json.JSONDecodeError):
+        return "the server's answer is not the JSON expected"
+    if isinstance(error.__context__, OSError):  # ucimlrepo hides the cause behind a stock phrase
+        error = error.__context__
+    reason = " ".join(str(getattr(error, "strerror", None) or error).split())
+    return reason[:120] or type(error).__name__
 
 
 def get(url: str) -> bytes:
-    """The content at an address."""
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())  # Python on macOS comes with no certificates
-    with urllib.request.urlopen(mirrored(url), context=context, timeout=60) as response:
-        return response.read(_MOST_BYTES)
+    """The content at an address, or at its path on the host that FUZZYRULES_MIRROR names."""
+    mirror = os.environ.get("FUZZYRULES_MIRROR", "").rstrip("/")
+    if mirror and not url.startswith(f"{mirror}/"):
+        url = mirror + urlsplit(url)._replace(scheme="", netloc="").geturl()
+    if urlsplit(url).scheme not in ("http", "https"):
+        raise ValueError(f"{url} is not a web address")
+    context = ssl.create_default_context()  # the system's certificates, a proxy's among them
+    context.load_verify_locations(certifi.where())  # Python on macOS comes with none
+    with urllib.request.urlopen(url, context=context, timeout=60) as response:
+        content: bytes = response.read(limits.BYTES.most + 1)
+        limits.BYTES.check(len(content), "the download")
+        if response.length:
+            raise ConnectionError("the answer was cut off")
+    return content
 
 
-def get_from_uci(uci_id: int) -> pd.DataFrame:
-    """A set's features and then its label, by ucimlrepo."""
-    # ucimlrepo has no setting for its address.
-    if os.environ.get("FUZZYRULES_MIRROR"):
-        ucimlrepo.fetch.API_BASE_URL = mirrored(ucimlrepo.API_BASE_URL)
-    data = ucimlrepo.fetch.fetch_ucirepo(id=uci_id).data
-    return pd.concat([data.features, data.targets], axis=1)
+def get_from_uci(uci_id: int, **reading: Any) -> Any:
+    """What ucimlrepo's `fetch_ucirepo` gives; `reading` has options for `pandas.read_csv`.
+
+    It has no setting for its address or certificates, so a copy of it makes its requests by `get`.
+    """
+    request = SimpleNamespace(urlopen=lambda url, **_: io.BytesIO(get(url)))
+    ours = {
+        "urllib": SimpleNamespace(request=request, parse=urllib.parse, error=urllib.error),
+        "pd": SimpleNamespace(
+            read_csv=lambda url: pd.read_csv(request.urlopen(url), **reading),
+            DataFrame=pd.DataFrame,
+        ),
+    }
+    fetch = FunctionType(ucimlrepo.fetch_ucirepo.__code__, vars(ucimlrepo.fetch) | ours)
+    return fetch(name=None, id=uci_id)

@@ -2,20 +2,24 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.model_selection import GridSearchCV
+from sklearn.base import clone
+from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import Pipeline
 
 from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation.splits import kfold_at_most
+from fuzzyrules.evaluation.yaml_names import LABEL_PARAMETERS
 from fuzzyrules.learners.seeding import seeded
 
 INNER_FOLDS = 5
+Merit = Callable[[Any, pd.DataFrame, pd.Series], float]  # a fitted model's score on some rows
 
 
 def fit(
@@ -25,18 +29,84 @@ def fit(
     seed: int,
     grid: Mapping[str, Sequence[Any]] | None = None,
     groups: Any = None,
+    *,
+    linked: Any = None,
+    merit: Merit | None = None,
 ) -> Any:
-    """A fitted copy of `classifier`, with the best of `grid` by cross-validation on these rows."""
+    """A fitted copy of `classifier`, with the best of `grid` by cross-validation on these rows.
+
+    The best has the highest mean `merit`, by default accuracy; of equals it is the first.
+    `groups` and `linked` keep rows together, as in `splits.kfold`.
+    """
     # Some libraries draw from the global generators, which earlier fits of the job have moved on.
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002
-    classifier = seeded(classifier, seed)
     if not grid:
-        classifier.fit(X, y)
-        return classifier
-    folds = kfold_at_most(y, INNER_FOLDS, seed, groups)
-    search = GridSearchCV(classifier, grid, scoring="accuracy", cv=folds, error_score="raise")
-    return search.fit(X, y).best_estimator_
+        return _fit_copy(classifier, X, y, seed)
+    folds = kfold_at_most(y, INNER_FOLDS, seed, groups, linked)
+    candidates = [clone(classifier).set_params(**each) for each in ParameterGrid(dict(grid))]
+    merits = pd.DataFrame(
+        [
+            (merit or _accuracy)(
+                _fit_copy(candidate, X.iloc[train], y.iloc[train], seed), X.iloc[test], y.iloc[test]
+            )
+            for candidate in candidates
+        ]
+        for train, test in folds
+    ).mean()  # which skips a fold where the metric is not defined
+    if merits.isna().all():
+        raise InputError("Its grid cannot be tuned: the metric of rank_by is not defined for it.")
+    return _fit_copy(candidates[merits.round(12).idxmax()], X, y, seed)
+
+
+def _accuracy(model: Any, X: pd.DataFrame, y: pd.Series) -> float:
+    return float(np.mean(np.ravel(model.predict(X)) == y.to_numpy()))
+
+
+def _fit_copy(classifier: Any, X: pd.DataFrame, y: pd.Series, seed: int) -> Any:
+    """A classifier that refuses the labels, as XGBoost does, gets them as 0, 1, 2 and so on."""
+    model = seeded(classifier, seed)
+    try:
+        model.fit(X, y)
+    except (ValueError, TypeError, LookupError) as refusal:
+        codes, labels = pd.factorize(y, sort=True)
+        are_numbered = y.dtype.kind == "i" and np.array_equal(codes, y)
+        if are_numbered or isinstance(refusal, InputError) or _may_name_classes(model):
+            raise
+        model = seeded(classifier, seed)
+        try:
+            model.fit(X, pd.Series(codes, index=y.index, name=y.name))
+        except Exception:
+            raise refusal from None
+        return NumberedLabels(model, np.array(labels.tolist()))
+    return model
+
+
+def _may_name_classes(model: Any) -> bool:
+    """Whether a parameter such as `class_weight` might mean other classes after numbering."""
+    return any(
+        (isinstance(value, dict) and not all(isinstance(key, str) for key in value))
+        or (name.rpartition("__")[2] in LABEL_PARAMETERS and value is not None)
+        for name, value in model.get_params().items()
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class NumberedLabels:
+    """A model that was fitted on positions in `classes_`, answering with the labels."""
+
+    model: Any
+    classes_: NDArray[Any]
+
+    def predict(self, X: pd.DataFrame) -> NDArray[Any]:
+        return np.asarray(
+            self.classes_[_positions(self.model.predict(X), range(len(self.classes_)))]
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("predict_proba", "get_params"):
+            raise AttributeError(name)
+        return getattr(self.model, name)
 
 
 def flip_labels(y: pd.Series, share: float, seed: int) -> pd.Series:
@@ -102,12 +172,14 @@ def search_statistics(model: Any) -> dict[str, float]:
 
 
 def last_step(model: Any) -> Any:
+    if isinstance(model, NumberedLabels):
+        return last_step(model.model)
     return last_step(model[-1]) if isinstance(model, Pipeline) else model
 
 
-def _positions(labels: Any, classes: pd.Index) -> NDArray[np.intp]:
+def _positions(labels: Any, classes: Iterable[Any]) -> NDArray[np.intp]:
     # A dictionary, since 1, 1.0 and True are one label here and three in an index.
-    position = {label: k for k, label in enumerate(classes.tolist())}
+    position = {label: k for k, label in enumerate(classes)}
     try:
         return np.array([position[label] for label in np.ravel(labels).tolist()], dtype=np.intp)
     except KeyError as error:

@@ -4,6 +4,8 @@ import inspect
 from pkgutil import resolve_name
 from typing import Any
 
+from sklearn.pipeline import Pipeline
+
 from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation.supervisor import one_line
 
@@ -33,11 +35,21 @@ def build(value: Any) -> Any:
         if not isinstance(found, type) and "params" not in value:
             return found
         _check_names(found, params)
+        if "steps" in params and isinstance(found, type) and issubclass(found, Pipeline):
+            params["steps"] = _named_steps(params["steps"])
         return found(**params)
     except InputError:
         raise
     except Exception as error:
         raise InputError(f"{value['import']} cannot be used. {one_line(error)}") from None
+
+
+def _named_steps(steps: Any) -> list[tuple[str, Any]]:
+    """A pipeline's steps as pairs, which YAML lacks. A bare step is named after its class."""
+    return [
+        tuple(step) if isinstance(step, list) else (type(step).__name__.lower(), step)
+        for step in steps
+    ]
 
 
 def _check_names(maker: Any, params: dict[str, Any]) -> None:

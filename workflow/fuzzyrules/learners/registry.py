@@ -1,5 +1,7 @@
-"""Our rule learners by name. A learner is imported only when it is asked for."""
+"""The learners and baselines by name. Each is imported only when it is asked for."""
 
+from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -28,13 +30,61 @@ LEARNERS = {
     "compact": "fuzzyrules.learners.compact:CompactClassifier",
 }
 
-# Standard classifiers, which show what readability costs. name: what makes one
+
+@dataclass(frozen=True)
+class Baseline:
+    """A classifier from another library. `extra` names its module, if the rivals extra has it."""
+
+    path: str
+    params: dict[str, Any] = field(default_factory=dict)
+    has_rules: bool = False
+    takes_tables: bool = False
+    extra: str | None = None
+
+    def require(self, name: str) -> None:
+        if self.extra and not find_spec(self.extra):
+            raise InputError(f'{name} needs more packages: pip install "fuzzyrules[rivals]"')
+
+
+_OURS = "fuzzyrules.evaluation.baselines"
 BASELINES = {
-    "majority": "sklearn.dummy:DummyClassifier",
-    "logistic": "fuzzyrules.evaluation.baselines:logistic",
-    "cart": "sklearn.tree:DecisionTreeClassifier",
-    "random-forest": "fuzzyrules.evaluation.baselines:random_forest",
-    "svm": "fuzzyrules.evaluation.baselines:CalibratedSVC",
+    "majority": Baseline("sklearn.dummy:DummyClassifier"),
+    "logistic": Baseline("sklearn.linear_model:LogisticRegression", {"max_iter": 1000}),
+    "cart": Baseline("sklearn.tree:DecisionTreeClassifier", has_rules=True),
+    "pruned-cart": Baseline(f"{_OURS}.pruned_tree:PrunedTree", has_rules=True),
+    "random-forest": Baseline("sklearn.ensemble:RandomForestClassifier", {"n_estimators": 300}),
+    "boosting": Baseline("sklearn.ensemble:HistGradientBoostingClassifier"),
+    "svm": Baseline(f"{_OURS}.svm:CalibratedSVC"),
+    "figs": Baseline(f"{_OURS}.figs:FIGS", has_rules=True, extra="imodels"),
+    "ebm": Baseline(
+        f"{_OURS}.ebm:EBM",
+        {"n_jobs": 1, "random_state": None},
+        takes_tables=True,
+        extra="interpret",
+    ),
+    "optimal-tree": Baseline(f"{_OURS}.optimal_tree:OptimalTree", has_rules=True, extra="pystreed"),
+}
+
+_COVERING = {"n_terms": [3, 5], "beam_width": [5, 1]}
+# What `grid: standard` tunes. The default comes first, since the first of equal settings is taken.
+STANDARD_GRIDS: dict[str, dict[str, list[Any]]] = {
+    "wang-mendel": {"n_labels": [3, 2, 5, 7]},
+    "farc-hd": {"n_labels": [5, 3], "depth": [3, 2]},
+    "furia": {"min_positives": [2, 5], "folds": [3, 5]},
+    "adaboost": {"n_labels": [3, 5], "n_rules": [None, 20]},
+    "ilga": {"n_rules": [30, 10, 60]},
+    "fh-gbml": {"n_rules": [20, 10, 40]},
+    "faqr": _COVERING,
+    "fuzzy-bexa": _COVERING | {"evaluation": ["accuracy", "laplace"]},
+    "fuzzy-seed-search": _COVERING | {"evaluation": ["accuracy", "laplace"]},
+    "fuzzconri": _COVERING | {"evaluation": ["accuracy", "laplace"]},
+    "logistic": {"C": [1, 0.01, 0.1, 10, 100]},
+    "cart": {"max_depth": [None, 3, 5, 8], "min_samples_leaf": [1, 5]},
+    "random-forest": {"max_features": ["sqrt", 0.5], "min_samples_leaf": [1, 5]},
+    "boosting": {"learning_rate": [0.1, 0.03], "min_samples_leaf": [20, 5]},
+    "svm": {"C": [1, 0.1, 10, 100], "gamma": ["scale", 0.01, 0.1]},
+    "figs": {"max_rules": [12, 5, 25]},
+    "optimal-tree": {"cost_complexity": [0.01, 0.002, 0.03]},
 }
 
 

@@ -20,18 +20,28 @@ from pydantic import (
 
 from fuzzyrules.data.catalog import BUILT_IN
 from fuzzyrules.learners import defaults
-from fuzzyrules.learners.registry import BASELINES, LEARNERS
+from fuzzyrules.learners.registry import BASELINES, LEARNERS, STANDARD_GRIDS
+from fuzzyrules.suites import catalog
 
 METHODS = [name.removesuffix("-de") for name in LEARNERS if name.endswith("-de")]
-YARDSTICKS = list(BASELINES)
+YARDSTICKS = [name for name, each in BASELINES.items() if not each.extra]
 RECORDED_PROTOCOL = {"protocol": "kfold", "folds": 5, "seeds": 1}
+_FILE_ENDINGS = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".parquet", ".gz", ".zip"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sav", ".dta"),
+)
+_DEFAULT_LEARNERS = [
+    *LEARNERS,
+    *({"name": f"{m}-de-simplified", "learner": f"{m}-de", "simplify": True} for m in METHODS),
+    *(name for name, baseline in BASELINES.items() if not baseline.extra),
+]
 
 
-def check_choice(value: str, choices: Iterable[str], what: str) -> None:
+def check_choice(value: str, choices: Iterable[str], what: str, near: Iterable[str] = ()) -> None:
     """Refuse a value that is not among the choices, with the nearest one or else all of them."""
     if value not in (known := list(choices)):
-        near = get_close_matches(value, known, n=1)
-        hint = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(known)}"
+        nearest = [*near, *get_close_matches(value, known, n=1)]
+        hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(known)}"
         raise ValueError(f"there is no {what} {value!r}; {hint}")
 
 
@@ -132,7 +142,9 @@ class Dataset(Section):
 
     @classmethod
     def _from_text(cls, text: str) -> Any:
-        return {"path" if Path(text).suffix else "name": text}
+        # keel.glass is a name, and so is the slip keel.glas, but keel.csv is a file.
+        in_suite = text.startswith(catalog.PREFIX) and not text.lower().endswith(_FILE_ENDINGS)
+        return {"path" if Path(text).suffix and not in_suite else "name": text}
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -142,10 +154,12 @@ class Dataset(Section):
         if not origins:
             if "name" not in self.model_fields_set:
                 raise ValueError("give the name of a built-in data set, or the path of a file")
-            check_choice(self.name, BUILT_IN, "built-in data set")
+            if self.name not in catalog.SETS:
+                _check_built_in(self.name)
         given = self.model_dump(exclude_defaults=True, exclude={"name", "positive", *origins})
         if self.path is None:
             allowed = {"target", "categorical", "ignore", "keep", "gaps"} if origins else set()
+            allowed |= {"group", "folds"} if self.uci or self.openml else set()
             if extra := [key for key in given if key not in allowed]:
                 raise ValueError(f"{extra[0]} is for a file of your own, and needs a path")
         if sum(map(bool, (self.group, self.folds, self.test_path or self.test_sheet))) > 1:
@@ -156,6 +170,33 @@ class Dataset(Section):
     def is_own(self) -> bool:
         """Whether its rows come from the user's files."""
         return bool(self.path or self.partitions)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether its name alone says which rows it has: the paper's sets and the suites'."""
+        return not (self.is_own or self.uci or self.openml)
+
+
+def _check_built_in(name: str) -> None:
+    """Too many sets are in the suites to list, so they are only offered as near misses."""
+    near = get_close_matches(
+        catalog.PREFIX + name.removeprefix(catalog.PREFIX), catalog.SETS, 1, 0.8
+    )
+    check_choice(name, [*BUILT_IN, *catalog.SUITES], "built-in data set", near)
+
+
+def _with_suites_spelt_out(datasets: list[Dataset]) -> list[Dataset]:
+    """A set that is also listed by itself, or in an earlier suite, is not repeated."""
+    listed = {each.name for each in datasets if each.is_named}
+    found = []
+    for each in datasets:
+        if not (each.is_named and each.name in catalog.SUITES):
+            found.append(each)
+            continue
+        names = [name for name in catalog.members(each.name) if name not in listed]
+        found += [each.model_copy(update={"name": name}) for name in names]
+        listed.update(names)
+    return found
 
 
 def _default_name(known: dict[str, Any]) -> str:
@@ -231,10 +272,19 @@ class Learner(Entry):
     encode: bool | None = None
     simplify: Simplify = False
 
+    @property
+    def built_in(self) -> str | None:
+        """The built-in learner that it stands for, unless it imports one."""
+        return None if self.import_path else self.learner or self.name
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.import_path and self.learner:
             raise ValueError("give either import or learner, not both")
+        if self.grid == "standard" and self.built_in not in STANDARD_GRIDS:
+            raise ValueError(f"{self.built_in or self.name} has no standard grid; list its values")
+        if self.simplify is not False and self.built_in in BASELINES:
+            raise ValueError(f"simplify is for rule learners, and {self.built_in} is a baseline")
         tuned = self.grid if isinstance(self.grid, dict) else {}
         keys = [*self.params, *tuned, *self.sweep, *(["label_noise"] * bool(self.label_noise))]
         _check_distinct(keys, "parameter")
@@ -284,7 +334,9 @@ class Config(Section):
 
     model_config = ConfigDict(validate_default=True)
 
-    datasets: list[Dataset] = Field(default_factory=lambda: list[Any](BUILT_IN), min_length=1)
+    datasets: Annotated[
+        list[Dataset], Field(min_length=1), AfterValidator(_with_suites_spelt_out)
+    ] = Field(default_factory=lambda: list[Any](BUILT_IN))
     outdir: Path = Path("results")
     store: Path | None = None
     protocol: Literal["holdout", "kfold"] = "holdout"
@@ -295,7 +347,7 @@ class Config(Section):
     n_clusters: ClusterRange = ClusterRange()
     de: Evolution = Evolution()
     two_stage: TwoStage = TwoStage()
-    learners: list[Learner] = Field(default_factory=lambda: list[Any]([*LEARNERS, *YARDSTICKS]))
+    learners: list[Learner] = Field(default_factory=lambda: list[Any](_DEFAULT_LEARNERS))
     grid: Literal["standard"] | None = None
     recorded: bool = False
     metrics: list[Metric] = []
@@ -308,7 +360,18 @@ class Config(Section):
     @property
     def ranking_metric(self) -> str:
         """What ranks, tests, plots and grids go by."""
-        return self.rank_by or "accuracy"
+        if self.rank_by:
+            return self.rank_by
+        names = {each.name if each.is_named else "" for each in self.datasets}
+        standard, imbalanced = (set(catalog.members(suite)) for suite in catalog.SUITES)
+        is_imbalanced = names >= imbalanced or (names <= imbalanced and not names <= standard)
+        return "balanced_accuracy" if is_imbalanced else "accuracy"
+
+    @property
+    def ranking_entry(self) -> str | dict[str, Any]:
+        """The entry of `all_metrics` that `ranking_metric` names."""
+        own = {each["name"]: each for each in self.all_metrics if isinstance(each, dict)}
+        return own.get(self.ranking_metric, self.ranking_metric)
 
     @property
     def all_metrics(self) -> list[str | dict[str, Any]]:
@@ -316,6 +379,16 @@ class Config(Section):
         listed = self.model_dump(include={"metrics"})["metrics"]
         names = [each if isinstance(each, str) else each["name"] for each in listed]
         return list(listed if self.ranking_metric in names else [*listed, self.ranking_metric])
+
+    def grid_of(self, entry: Learner) -> Choices:
+        """An entry's own grid, or the part of its standard one that it does not set itself."""
+        wanted = entry.grid if "grid" in entry.model_fields_set else self.grid or {}
+        if isinstance(wanted, dict):
+            return wanted
+        standard = STANDARD_GRIDS.get(entry.built_in or "", {})
+        return {
+            key: each for key, each in standard.items() if key not in entry.params | entry.sweep
+        }
 
     def positive_of(self, dataset: Dataset) -> Label | None:
         return self.positive if dataset.positive is None else dataset.positive
@@ -345,11 +418,30 @@ class Config(Section):
         _check_distinct([each.name for each in self.clustering], "clustering method")
         _check_distinct([each.name for each in self.learners], "learner")
         _check_distinct([m.name for m in self.metrics if isinstance(m, OwnMetric)], "metric")
-        known = dict.fromkeys([*LEARNERS, *YARDSTICKS, *(f"{m.name}-de" for m in self.clustering)])
+        known = dict.fromkeys([*LEARNERS, *BASELINES, *(f"{m.name}-de" for m in self.clustering)])
         for entry in self.learners:
-            if entry.import_path is None:
-                check_choice(entry.learner or entry.name, known, "learner")
+            if entry.built_in:
+                check_choice(entry.built_in, known, "learner")
+            if entry.built_in in BASELINES:
+                BASELINES[entry.built_in].require(entry.built_in)
+        if self.recorded:
+            self._check_recorded()
         return self
+
+    def _check_recorded(self) -> None:
+        for key, value in RECORDED_PROTOCOL.items():
+            if getattr(self, key) != value:
+                raise ValueError(
+                    f"the recorded scores have {key}: {value}, not {getattr(self, key)}; "
+                    f"remove {key}, or set recorded: false"
+                )
+        recorded = catalog.members(catalog.STANDARD)
+        for each in self.datasets:
+            if not (each.is_named and each.name in recorded):
+                raise ValueError(
+                    f"scores are recorded only for the suite keel, which {each.name} is not from; "
+                    "write datasets: [keel], or set recorded: false"
+                )
 
 
 def _check_distinct(names: list[str], what: str) -> None:

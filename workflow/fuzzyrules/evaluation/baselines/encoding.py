@@ -1,35 +1,24 @@
-"""Standard classifiers, which show what readability costs. They take categories and gaps too."""
+"""Letting a classifier of plain matrices take a table with categories and missing values."""
 
-from pkgutil import resolve_name
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
-from sklearn.calibration import CalibratedClassifierCV
+from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.compose import ColumnTransformer
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
 
-from fuzzyrules.errors import InputError
-from fuzzyrules.evaluation.tree_rules import tree_rule_base
+from fuzzyrules.evaluation.baselines.tree_rules import tree_rule_base
 from fuzzyrules.learners.base import as_table
-from fuzzyrules.learners.registry import BASELINES
 from fuzzyrules.memory import require_memory
 from fuzzyrules.model import RuleBase
 from fuzzyrules.model.features import align, describe, encode
 from fuzzyrules.model.terms import Floats
 
-CALIBRATION_FOLDS = 5
-
 
 class TableEncoder(TransformerMixin, BaseEstimator):
-    """Standardised numbers with the median in their gaps, then a 0/1 column for each category.
+    """Standardised numbers with the median for missing values, then a 0/1 column for each category.
 
     Trees get standardised numbers too: they work in float32, which would lose a column such as
     1e9 + small differences.
@@ -70,40 +59,6 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         return j, float(value * scaler.scale_[column] + scaler.mean_[column])
 
 
-class CalibratedSVC(ClassifierMixin, BaseEstimator):
-    """An RBF machine whose scores become probabilities by cross-validated temperature scaling."""
-
-    def __init__(
-        self,
-        C: float = 1.0,
-        kernel: str = "rbf",
-        gamma: float | str = "scale",
-        degree: int = 3,
-        class_weight: Any = None,
-    ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.gamma = gamma
-        self.degree = degree
-        self.class_weight = class_weight
-
-    def fit(self, X: Floats, y: Any) -> Self:
-        self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
-        # Every calibration fold must train on every class, so a lone row is counted twice.
-        rows = np.r_[np.arange(len(codes)), np.flatnonzero(counts[codes] == 1)]
-        folds = int(np.clip(counts.min(), 2, CALIBRATION_FOLDS))
-        self.calibrated_ = CalibratedClassifierCV(
-            SVC(**self.get_params()), method="temperature", cv=folds, ensemble=False
-        ).fit(X[rows], np.asarray(y)[rows])
-        return self
-
-    def predict(self, X: Floats) -> NDArray[Any]:
-        return np.asarray(self.calibrated_.predict(X))
-
-    def predict_proba(self, X: Floats) -> Floats:
-        return np.asarray(self.calibrated_.predict_proba(X))
-
-
 class TablePipeline(Pipeline):
     """A `TableEncoder`, then a classifier, whose size it reports if the classifier has one."""
 
@@ -118,34 +73,16 @@ class TablePipeline(Pipeline):
         return rules.n_conditions if rules else int(self[-1].n_conditions_)
 
     def tree_rules(self) -> RuleBase | None:
-        """The leaves as rules, if the classifier is a fitted decision tree."""
-        encoder, model = self[0], self[-1]
-        if not (isinstance(model, DecisionTreeClassifier) and hasattr(model, "tree_")):
+        """The leaves as rules, if the classifier is a fitted tree or a sum of trees."""
+        encoder = self[0]
+        if not hasattr(encoder, "features_"):
             return None
-        return tree_rule_base(model, encoder.features_, encoder.decode)
+        return tree_rule_base(self[-1], encoder.features_, encoder.decode)
 
     def __str__(self) -> str:
         return str(self.tree_rules() or repr(self))
 
 
-def logistic() -> LogisticRegression:
-    return LogisticRegression(max_iter=1000)
-
-
-def random_forest() -> RandomForestClassifier:
-    return RandomForestClassifier(n_estimators=300)
-
-
 def for_tables(classifier: BaseEstimator) -> TablePipeline:
     """Let a classifier of plain matrices take a table. Its parameters become `model__<name>`."""
     return TablePipeline([("encoder", TableEncoder()), ("model", clone(classifier))])
-
-
-def make_baseline(name: str, random_state: int | None = None, **parameters: Any) -> TablePipeline:
-    """An unfitted baseline; `parameters` are those of its scikit-learn classifier."""
-    if name not in BASELINES:
-        raise InputError(f"There is no baseline {name!r}. Choose from {', '.join(BASELINES)}.")
-    classifier = resolve_name(BASELINES[name])()
-    if "random_state" in classifier.get_params():
-        parameters["random_state"] = random_state
-    return for_tables(classifier.set_params(**parameters))

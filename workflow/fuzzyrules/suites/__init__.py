@@ -1,0 +1,1 @@
+"""Data sets by name or number: the KEEL suites, UCI and OpenML, and the recorded scores."""

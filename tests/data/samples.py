@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from fuzzyrules.data.new_rows import read_like
+from fuzzyrules.model import Feature
+
 _rng = np.random.default_rng(0)
 ROWS = 24
 X = pd.DataFrame(
@@ -22,6 +25,15 @@ HEADER, BODY = CSV.split("\n", 1)
 def assert_is_sample(features, labels):
     pd.testing.assert_frame_equal(features, X, check_exact=True)
     pd.testing.assert_series_equal(labels, Y)
+
+
+def read_for(path, categories, **settings):
+    """A file read for a model whose features have these categories, or None for numbers."""
+    features = [
+        Feature(name, 0, len(each) - 1, 0, each) if each else Feature(name, 0, 1, 0)
+        for name, each in categories.items()
+    ]
+    return read_like(path, features, **settings)
 
 
 def with_column(cells, name="x"):

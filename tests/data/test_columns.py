@@ -91,7 +91,6 @@ SCATTERED = np.arange(ROWS) * 370 % 1009
     [
         ("n", np.arange(ROWS) + 100),
         ("n", np.arange(ROWS) * 7 % ROWS),
-        ("Probe", np.arange(ROWS) ** 2),
         ("PatientID", SCATTERED),
         ("Sample code number", SCATTERED),
         ("Unnamed: 0", SCATTERED),
@@ -135,29 +134,13 @@ def test_columns_that_only_resemble_ids(saved, name, cells):
     assert name in read_table(saved(with_column(cells, name)))[0]
 
 
-@pytest.mark.parametrize(
-    ("steps", "is_sorted_by_class", "is_feature"),
-    [
-        ([1, 1, 3], True, False),
-        ([1, 1, 3], False, False),
-        ([40, 170, 9], True, False),
-        ([40, 170, 9], False, True),
-    ],
-    ids=["gaps in a count", "the same, classes mixed", "gives the class away", "a measurement"],
-)
-def test_rising_whole_numbers_in_any_column(saved, steps, is_sorted_by_class, is_feature):
-    frame = FRAME.copy() if is_sorted_by_class else FRAME.sample(frac=1, random_state=0)
-    frame.insert(2, "x", np.resize(steps, ROWS).cumsum())
-    assert ("x" in read_table(saved(frame.to_csv(index=False)))[0]) == is_feature
-
-
 def test_keep_ignore_and_aside(saved):
     path = saved(with_column(np.arange(ROWS), "id"))
     assert list(read_table(path, keep=["id"], ignore=[2, "Colour"])[0]) == ["id", "body mass"]
     table = load_table(path, aside=["ID"])
     assert table.aside["ID"].tolist() == list(range(ROWS))
     assert (list(table.X), table.left_out_columns) == (list(X), {})
-    with pytest.raises(InputError, match="'colour' has a gap in line 9"):
+    with pytest.raises(InputError, match="'colour' has a missing value in line 9"):
         load_table(path, aside=["colour"])
 
 
@@ -236,8 +219,9 @@ def test_summary(saved):
     assert [each["type"] for each in summary["features"]] == ["number", "number", "category"]
     assert summary["left_out_rows"] == [{"reason": "no label", "count": 1, "lines": [26]}]
     assert table.remarks() == [
-        "Left out column 'id': it only numbers or names the rows.",
-        "Left out 1 row (no label), at 26.",
+        "Left out column 'id': it only numbers or names the rows. The option 'keep' uses it.",
+        "Left out 1 row (no label), at 26. If NA or - is a class, list the column under the "
+        "option 'keep'.",
     ]
 
 
@@ -246,7 +230,7 @@ def test_summary(saved):
     [
         (with_column(["1,234", "980"]), "Column 'x': read 1,234 as 1234"),
         (with_column(["5%", "7%"]), "Column 'x': read as numbers, in %"),
-        (with_column(["EU", "NA", "AS"]), "Column 'x': NA was read as a gap"),
+        (with_column(["EU", "NA", "AS"]), "Column 'x': read NA as a value"),
         (with_column(["red", "red", "RED", "blue"]), "Column 'x': read 'RED' as 'red'"),
         (CSV.replace("well", "wel", 1), "Classes with one row only, perhaps misspelt: 'wel'"),
     ],

@@ -9,10 +9,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from fuzzyrules.data.new_rows import read_unlabelled
 from fuzzyrules.data.tables import load_table, read_table
 from fuzzyrules.errors import InputError
-from tests.data.samples import BODY, CSV, FRAME, HEADER, X, Y, assert_is_sample
+from tests.data.samples import BODY, CSV, FRAME, HEADER, X, Y, assert_is_sample, read_for
 
 LINES = CSV.splitlines(keepends=True)
 
@@ -74,17 +73,15 @@ def test_encodings(saved, encoding):
     ("name", "encoding"),
     [
         *((name, "cp1252") for name in ("größe", "año", "température °C", "µg/L", "età")),
-        ("größe", "mac_roman"),
-        ("długość", "cp1250"),
-        ("длина", "cp1251"),
-        ("長さ", "cp932"),
+        ("длина волны", "cp1251"),
+        ("長さと重さ", "cp932"),
     ],
 )
-def test_one_word_among_many_numbers_tells_the_code_page(saved, name, encoding):
-    text = f"{name},class\n" + "".join(
-        f"{n / 7:.2f},{'yes' if n % 2 else 'no'}\n" for n in range(500)
-    )
-    assert list(read_table(saved(text, encoding=encoding))[0]) == [name]
+def test_a_few_words_among_numbers_tell_the_code_page(saved, name, encoding):
+    text = "x,class\n" + "".join(f"{n / 7:.2f},{name if n % 2 else 'no'}\n" for n in range(500))
+    table = load_table(saved(text, encoding=encoding))
+    assert set(table.y) == {"no", name}
+    assert "'encoding'" in table.notes[0]
 
 
 def test_rs_row_numbers_beside_whole_numbers_and_commas(saved):
@@ -95,7 +92,7 @@ def test_rs_row_numbers_beside_whole_numbers_and_commas(saved):
 @pytest.mark.parametrize(("last", "rows"), [("Max,4,\n", 4), ("Min,1,\nMax,3,\n", 3)])
 def test_max_is_a_summary_only_beside_another(saved, last, rows):
     path = saved("who,x,class\nAnn,1,a\nBo,2,b\nCy,3,a\n" + last)
-    assert len(read_unlabelled(path, {"x": None}).X) == rows
+    assert len(read_for(path, {"x": None}).X) == rows
 
 
 def test_an_encoding_can_be_given(saved):

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fuzzyrules.data.new_rows import read_unlabelled
+from fuzzyrules.data.new_rows import read_like
 from fuzzyrules.data.tables import load_table, load_test_table
 from fuzzyrules.errors import InputError
-from tests.data.samples import BODY, CSV, X, assert_is_sample, with_column
+from fuzzyrules.model.features import describe
+from tests.data.samples import BODY, CSV, X, assert_is_sample, read_for, with_column
 
 FEATURES = {"size": None, "mass": None, "colour": ("blue", "red")}
 
@@ -40,18 +41,18 @@ def test_a_test_file_with_other_labels_is_refused(saved):
 
 def test_every_row_and_cell_is_kept_as_typed(saved):
     text = "id;colour;mass;size\n007;RED;1,50;2\n;;;\n008;;;\n009;pink;NA;3\n"
-    rows = read_unlabelled(saved(text), FEATURES)
+    rows = read_for(saved(text), FEATURES)
     assert rows.cells.to_csv(sep=";", index=False, lineterminator="\n") == text
     assert list(rows.X) == list(FEATURES)
     np.testing.assert_array_equal(rows.X["mass"], [1.5, np.nan, np.nan, np.nan])
-    assert rows.X["colour"].cat.codes.tolist() == [1, -1, -1, -1]
+    assert rows.X["colour"].cat.codes.tolist() == [1, -1, -1, 2]
 
 
 @pytest.mark.parametrize(
     "text", ["size,mass,colour\n1,2,red", "1,2,red", "1 2 red\n", "Colour\tMass\tSize\nred\t2\t1"]
 )
 def test_one_row(saved, text):
-    assert read_unlabelled(saved(text), FEATURES).X.to_numpy().tolist() == [[1, 2, "red"]]
+    assert read_for(saved(text), FEATURES).X.to_numpy().tolist() == [[1, 2, "red"]]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_one_row(saved, text):
     [
         ({"x": None}, "x\n1.5\n2\n", [[1.5], [2]]),
         ({"x": ("a b", "c")}, "x\na b\nc\n", [["a b"], ["c"]]),
-        ({"a": (1, 2), "b": (False, True)}, "a,b\n2.0,TRUE\n", [[2, True]]),
+        ({"a": ("1", "2"), "b": ("False", "True")}, "a,b\n2.0,1\n", [["2", "True"]]),
         ({"a": ("NA", "EU"), "b": ("x",)}, "NA,x\n", [["NA", "x"]]),
         ({"0": None, "1": None, "2": None}, "0,1,2\n5,6,7\n", [[5, 6, 7]]),
         ({"column_2": None, "column_3": None}, "9,1,2\n8,3,4\n", [[1, 2], [3, 4]]),
@@ -67,12 +68,12 @@ def test_one_row(saved, text):
     ],
 )
 def test_columns_are_matched(saved, features, text, expected):
-    assert read_unlabelled(saved(text), features).X.to_numpy().tolist() == expected
+    assert read_for(saved(text), features).X.to_numpy().tolist() == expected
 
 
 def test_the_training_file_gives_the_training_features(saved):
     path = saved("Trial\n" + CSV)
-    pd.testing.assert_frame_equal(read_unlabelled(path, load_table(path).feature_types).X, X)
+    pd.testing.assert_frame_equal(read_like(path, describe(load_table(path).X)).X, X)
 
 
 @pytest.mark.parametrize(
@@ -88,9 +89,9 @@ def test_the_training_file_gives_the_training_features(saved):
 )
 def test_faults(saved, text, message):
     with pytest.raises(InputError, match=message):
-        read_unlabelled(saved(text), FEATURES)
+        read_for(saved(text), FEATURES)
 
 
 def test_a_similar_name_does_not_stand_in_for_a_missing_one(saved):
     with pytest.raises(InputError, match="missing column 'a b'"):
-        read_unlabelled(saved("a_b,c\n1,2\n"), {"a_b": None, "a b": None})
+        read_for(saved("a_b,c\n1,2\n"), {"a_b": None, "a b": None})

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from fuzzyrules import InputError
+from fuzzyrules.data.notation import PLAIN
 from fuzzyrules.model.features import Feature, align, describe, encode
 
 TABLE = pd.DataFrame(
@@ -18,10 +19,10 @@ FEATURES = describe(TABLE)
 
 def test_text_booleans_and_declared_codes_are_categories():
     assert (
-        Feature("size", 1, 5, 2),
-        Feature("colour", 0, 1, 1, ("green", "red")),
-        Feature("ripe", 0, 1, 1, ("False", "True")),
-        Feature("grade", 0, 1, 1, ("1", "2")),
+        Feature("size", 1, 5, 2, notation=PLAIN),
+        Feature("colour", 0, 1, 1, ("green", "red"), notation=PLAIN),
+        Feature("ripe", 0, 1, 1, ("False", "True"), notation=PLAIN),
+        Feature("grade", 0, 1, 1, ("1", "2"), notation=PLAIN),
     ) == FEATURES
 
 

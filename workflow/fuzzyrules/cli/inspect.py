@@ -29,8 +29,10 @@ def inspect(
 ) -> None:
     """Show how a table is understood, and what is left out and why."""
     from fuzzyrules.data.tables import load_table
+    from fuzzyrules.evaluation.leakage import find_groups
 
     table = load_table(file, target, reading)
+    table.notes.extend(find_groups(table).notes)
     summary = table.summary()
     if as_json:
         with destination(None) as stream:
@@ -41,7 +43,7 @@ def inspect(
         (each["name"], each["type"], f"{each['gaps']:,}", _values(each))
         for each in summary["features"]
     )
-    say_table(("Feature", "Type", "Gaps", "Values"), features, "<<><")
+    say_table(("Feature", "Type", "Missing", "Values"), features, "<<><")
     say()
     classes = (
         (label, f"{count:,}", f"{count / summary['rows']:.1%}")
@@ -57,7 +59,8 @@ def overview(summary: dict[str, Any]) -> str:
     classes = len(summary["class_counts"])
     return (
         f"{summary['file']} ({summary['format']}): {counted(summary['rows'], 'row')}, "
-        f"{counted(len(summary['features']), 'feature')}, {counted(summary['gaps'], 'gap')}; "
+        f"{counted(len(summary['features']), 'feature')}, "
+        f"{counted(summary['gaps'], 'missing value')}; "
         f"{classes:,} class{'es' * (classes != 1)} in column {summary['target']}"
     )
 

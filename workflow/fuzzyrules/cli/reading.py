@@ -13,7 +13,7 @@ from fuzzyrules.data.options import ReadOptions
 Command = Callable[..., None]
 
 TableFile = Annotated[
-    Path, typer.Argument(metavar="FILE", help="Delimited text, a workbook, Parquet, ARFF or KEEL.")
+    Path, typer.Argument(metavar="FILE", help="CSV, a workbook, Parquet, ARFF, SPSS and more.")
 ]
 Target = Annotated[
     str | None,
@@ -33,15 +33,16 @@ FILE_OPTIONS = {
     "header": _option(bool, None, "Whether the table starts with a row of names."),
     "header_row": _option(int, "N", "The row of names, counting the file's rows from 1."),
     "skip_rows": _option(list[int], "N", "A row to leave out, counted from 1. Repeatable."),
+    "keep_rows": _option(list[int], "N", "A row that is data, whatever it looks like. Repeatable."),
     "separator": _option(str, "CHAR", "One character, 'tab' or 'space'."),
     "decimal": _option(str, "CHAR", "The decimal mark, '.' or ','."),
     "encoding": _option(str, "NAME", "The text's encoding, such as cp1252."),
-    "gaps": _option(list[str], "TEXT", "A cell that means a gap, such as -999. Repeatable."),
+    "gaps": _option(list[str], "TEXT", "A cell that means a missing value, as -999. Repeatable."),
 }
 COLUMN_OPTIONS = {
     "categorical": _option(list[str], "COLUMN", "Read its numbers as categories. Repeatable."),
     "ignore": _option(list[str], "COLUMN", "Leave it out. Repeatable."),
-    "keep": _option(list[str], "COLUMN", "Use it although it looks like an id. Repeatable."),
+    "keep": _option(list[str], "COLUMN", "Use it as written, even if like an id. Repeatable."),
     "leak_guard": _option(bool, None, "Keep copies, and rows with one id, in one fold (default)."),
 }
 

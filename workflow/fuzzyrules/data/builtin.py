@@ -11,8 +11,8 @@ import pandas as pd
 
 from fuzzyrules.data.builtin_sources import SOURCES, Source, in_folder
 from fuzzyrules.data.catalog import BUILT_IN, LABEL, BuiltInSet
+from fuzzyrules.data.cells import abridged
 from fuzzyrules.data.download import Patience, is_offline, reason_of
-from fuzzyrules.data.grid import listing
 from fuzzyrules.errors import InputError
 
 _PATIENCE = Patience()
@@ -54,7 +54,9 @@ class Fetched:
 def fetch(name: str, *, offline: bool = False, patience: Patience = _PATIENCE) -> Fetched:
     """Try the FUZZYRULES_DATA folder, the download and an installed package, in that order."""
     if name not in BUILT_IN:
-        raise InputError(f"there is no built-in data set {name!r}; choose from {listing(BUILT_IN)}")
+        raise InputError(
+            f"there is no built-in data set {name!r}; choose from {abridged(BUILT_IN)}"
+        )
     offline = offline or is_offline()
     sources = [each for each in SOURCES[name] if not (offline and each.kind == "download")]
     if folder := os.environ.get("FUZZYRULES_DATA"):

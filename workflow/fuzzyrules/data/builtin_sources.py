@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from fuzzyrules.data import download, formats
+from fuzzyrules.data import download
+from fuzzyrules.data.formats.detect import read_bytes
 from fuzzyrules.data.layout import lay_out
 from fuzzyrules.data.options import AUTOMATIC
 
@@ -34,8 +35,8 @@ def in_folder(path: Path) -> Source:
 
 
 def _cells(content: bytes, labels: dict[str, int] | None = None) -> pd.DataFrame:
-    columns = lay_out(formats.read_bytes(content, AUTOMATIC), AUTOMATIC).columns
-    frame = pd.DataFrame({column.name: column.cells.astype(object) for column in columns})
+    columns = lay_out(read_bytes(content, AUTOMATIC), AUTOMATIC).columns
+    frame = pd.DataFrame({column.name: column.cells.to_pylist() for column in columns})
     return frame.replace({old: str(new) for old, new in labels.items()}) if labels else frame
 
 

@@ -2,83 +2,121 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from fuzzyrules.data.grid import Column, Declared, listing, quoted
-from fuzzyrules.data.spelling import is_gap, key_of, tidy
+from fuzzyrules.data.cells import (
+    TRUTH,
+    abridged,
+    is_missing,
+    key_of,
+    quoted,
+    tidy,
+    without_zero_decimals,
+)
+from fuzzyrules.data.grid import Column
+from fuzzyrules.data.names import words_of
+from fuzzyrules.data.notation import Notation
+from fuzzyrules.data.source import Source
 
-_GENOTYPE = re.compile(r"(?:([a-z])\1)+")
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.I)
+_TICKS = {"x", "×", "✓", "✔", "√", "☑", "☒", "✗", "✘", "*", "+", "checked", "ja", "oui", "si", "sí"}
+_TICKS |= {word for word, truth in TRUTH.items() if truth}
+_PLAIN_WORDS = {*TRUTH, "male", "pos", "neg", "low", "high", "on", "off"}
+_PLACE = re.compile(r"\b(region|continent|country|market|territory|geo)")
 
 
-def read_categories(
-    column: Column, gaps: Collection[str], notes: list[str], *, is_label: bool = False
-) -> pd.Categorical:
+class Categories(NamedTuple):
+    """A column's values, and how they were written."""
+
+    values: pd.Categorical
+    notation: Notation
+
+
+def read_categories(column: Column, source: Source, told: Notation) -> Categories:
     """Cells that differ only in case or spacing become one category, spelt as most of them are."""
-    codes, distinct = column.factorized
-    is_literal = column.declared is Declared.CATEGORY
+    markers = set(map(key_of, told.markers))
+    cells = [cell for cell in column.counts if tidy(cell) and key_of(cell) not in markers]
+    if column.declared.kind == "category":
+        name_of = {cell: cell for cell in cells}
+    elif column.name in source.as_written:
+        name_of = {cell: tidy(cell) for cell in cells if cell.isalpha() or not is_missing(cell)}
+    else:
+        name_of = _spellings(column, source, [cell for cell in cells if not is_missing(cell)])
+        if "NA" in cells or "na" in cells:
+            name_of |= _na_if_a_value(column, source, "NA" if "NA" in cells else "na", name_of)
+    held = set(name_of.values())
+    order = [name for name in map(str.strip, column.declared.order) if name in held]
+    values = recoded(column, name_of, order or sorted(held), ordered=bool(order))
+    return Categories(values, replace(told, unit="", aliases=column.declared.codes))
+
+
+def _spellings(column: Column, source: Source, cells: list[str]) -> dict[str, str]:
+    texts = {cell: without_zero_decimals(tidy(cell)) for cell in cells}
+    # The genotype Aa is not aa.
+    keys = {c: text if _GENOTYPE.fullmatch(text) else key_of(text) for c, text in texts.items()}
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    keys: list[str | None] = []
-    for cell, count in zip(distinct, np.bincount(codes), strict=True):
-        text = tidy(cell)
-        if not text or text in gaps or (is_gap(text) and not is_literal):
-            keys.append(None)
-            continue
-        key = key_of(text)
-        # A declared "a" is not a declared "A", and the genotype Aa is not aa.
-        if text.isalpha() and not is_label and (is_literal or _GENOTYPE.fullmatch(key)):
-            key = text
-        keys.append(key)
-        spellings[key][re.sub(r"^(-?\d+)[.,]00?$", r"\1", text)] += count
-    chosen = {
-        key: min(seen, key=lambda text: (-seen[text], text)) for key, seen in spellings.items()
-    }
+    for cell in cells:
+        spellings[keys[cell]][texts[cell]] += column.counts[cell]
+    chosen = {key: max(sorted(seen), key=seen.__getitem__) for key, seen in spellings.items()}
     merged = [
-        f"{listing(sorted(set(seen) - {chosen[key]}))} as {quoted(chosen[key])}"
+        f"{abridged(sorted(set(seen) - {chosen[key]}))} as {quoted(chosen[key])}"
         for key, seen in spellings.items()
         if len(seen) > 1
     ]
     if merged:
-        notes.append(f"Column {column.name!r}: read {'; '.join(merged[:5])}.")
-    if "NA" in distinct and not is_literal and _are_two_letter_codes(chosen.values()):
-        notes.append(f"Column {column.name!r}: NA was read as a gap. If it is a code, respell it.")
-    return _categorical([chosen.get(key or "") for key in keys], codes, sorted(chosen.values()))
+        source.note(column, f"read {'; '.join(merged[:5])}. The option 'keep' keeps them apart")
+    return {cell: chosen[keys[cell]] for cell in cells}
 
 
-def _are_two_letter_codes(categories: Collection[str]) -> bool:
-    return len(categories) > 1 and all(re.fullmatch("[A-Z]{2}", each) for each in categories)
+def _na_if_a_value(
+    column: Column, source: Source, na: str, name_of: Mapping[str, str]
+) -> dict[str, str]:
+    """NA is North America beside EMEA and APAC, unless the file also writes it among numbers."""
+    others = set(name_of.values())
+    is_alike = str.isupper if na.isupper() else lambda code: code.islower() and len(code) == 2
+    codes = [each for each in others if is_alike(each) and len(each) <= 5]
+    is_code = len(codes) > len(others) / 2 and max(map(len, codes)) > 1
+    is_likely = bool(_PLACE.search(words_of(column.name))) or (
+        is_code and _PLAIN_WORDS.isdisjoint(key_of(code) for code in codes if len(code) > 1)
+    )
+    if is_likely and not source.writes_na:
+        source.note(column, f"read {na} as a value; if it is none, list it under the option 'gaps'")
+        return {na: na}
+    if is_likely or not source.writes_na:
+        source.note(column, f"read {na} as a missing value; the option 'keep' makes it a category")
+    return {}
 
 
-def respelt(column: Column, known: Sequence[Any]) -> list[Any]:
-    """For each distinct cell, the known value that it spells, or None."""
-    exact = {str(value): value for value in known}
-    keys = Counter(map(key_of, exact))
-    loose = {key_of(text): value for text, value in exact.items() if keys[key_of(text)] == 1}
-    return [exact.get(cell, loose.get(key_of(cell))) for cell in column.factorized[1]]
+def read_ticks(column: Column, source: Source, told: Notation) -> Categories | None:
+    """A column that has one mark or nothing, in which a blank is an answer like the mark."""
+    if column.cells.index("").as_py() < 0 or column.declared.kind in ("category", "number"):
+        return None
+    marks = sorted(cell for cell in column.counts if not is_missing(cell))
+    keys = set(map(key_of, marks)) - set(map(key_of, told.markers))
+    if keys and keys <= _TICKS:
+        name_of = {"": "no"} | {mark: "yes" for mark in marks if key_of(mark) in keys}
+    elif len(keys) == 1 and re.match(r"[^\W\d]", min(keys)) and keys != {"blank"}:
+        words = [mark for mark in marks if key_of(mark) in keys]
+        name_of = {"": "blank"} | dict.fromkeys(words, tidy(words[0]))
+    else:
+        return None
+    source.note(
+        column, f"read a blank as {name_of['']!r}; the option 'keep' makes it a missing value"
+    )
+    values = recoded(column, name_of, sorted(set(name_of.values())))
+    return Categories(values, replace(told, unit="", aliases=tuple(name_of.items())))
 
 
-def match_categories(
-    column: Column, known: Sequence[Any], gaps: Collection[str], notes: list[str]
+def recoded(
+    column: Column, name_of: Mapping[str, str], categories: Sequence[str], *, ordered: bool = False
 ) -> pd.Categorical:
-    """Read a column in the categories of another table. One never seen there is a gap."""
+    """The column with each cell replaced by its category. A cell that has none is missing."""
     codes, distinct = column.factorized
-    values = respelt(column, known)
-    unseen = [
-        cell
-        for cell, value in zip(distinct, values, strict=True)
-        if value is None and not is_gap(cell) and cell not in gaps
-    ]
-    if unseen:
-        notes.append(
-            f"Column {column.name!r}: not seen in training, so read as a gap: {listing(unseen)}."
-        )
-    return _categorical(values, codes, known)
-
-
-def _categorical(values: list[Any], codes: np.ndarray, categories: Sequence[Any]) -> pd.Categorical:
-    code_of = {category: code for code, category in enumerate(categories)}
-    recoded = np.array([code_of.get(value, -1) for value in values], dtype=int)
-    return pd.Categorical.from_codes(recoded[codes], categories=list(categories))
+    place_of: dict[str | None, int] = {name: place for place, name in enumerate(categories)}
+    places = np.array([place_of.get(name_of.get(cell), -1) for cell in distinct], dtype=int)
+    return pd.Categorical.from_codes(places[codes], list(categories), ordered=ordered)

@@ -1,229 +1,248 @@
-"""Telling a header from data, and naming the columns."""
+"""Telling the header from the titles above it and the data below it.
 
-import re
+The rows further down show what each column holds. Each top row is then weighed against that.
+"""
+
 from collections import Counter
 from collections.abc import Collection
-from itertools import pairwise
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyrules.data.grid import Grid, quoted
-from fuzzyrules.data.numbers import is_number, readings, split_unit
-from fuzzyrules.data.spelling import LABEL_NAMES, is_gap, is_gap_among_numbers, key_of, tidy
+from fuzzyrules.data.cells import (
+    is_date,
+    is_missing,
+    is_missing_number,
+    is_number,
+    key_of,
+    quoted,
+    readings,
+    split_unit,
+)
+from fuzzyrules.data.grid import Grid
+from fuzzyrules.data.names import LABEL_NAMES
+from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.errors import InputError
 
-_SAMPLE_ROWS = 200
-_SAMPLE_COLUMNS = 200
-_POSITION_NAME = re.compile(r"column_([1-9]\d*)")
-Row = list[str]
+_TOP_ROWS = 200
+_EDGE_COLUMNS = 50
 
 
-def column_names(header: list[str]) -> list[str]:
-    """Distinct names: a blank becomes `column_3`, and a second `x` becomes `x (2)`."""
-    names: dict[str, None] = {}
-    given = {tidy(cell) for cell in header}
-    copies: Counter[str] = Counter()
-    for position, cell in enumerate(header, start=1):
-        name = stem = tidy(cell) or f"column_{position}"
-        while name in names or (name != stem and name in given):
-            copies[stem] += 1
-            name = f"{stem} ({copies[stem] + 1})"
-        names[name] = None
-    return list(names)
+class Expected(NamedTuple):
+    """Column names, and cells of data, that the reader has been told to expect."""
+
+    names: Collection[str] = ()
+    cells: Collection[str] = ()
 
 
-def position_in(name: str) -> int | None:
-    """The position in a name that was made up for a column without one."""
-    return int(match.group(1)) if (match := _POSITION_NAME.fullmatch(name)) else None
+NOTHING = Expected()
 
 
-def find_header(
-    grid: Grid, rows: np.ndarray, wanted: bool | None, expected: Collection[str]
-) -> tuple[int | None, int]:
-    """The header's row in the grid, if there is one, and the row at which the data starts."""
-    top = _Top(grid, rows[:_SAMPLE_ROWS])
-    first = top.first_data_row()
-    header = None
-    if wanted is not False:
-        header = top.row_naming(expected, first)
-        if header is None:
-            header = top.fullest_row_above(first)
-        if header is None and (wanted or top.names_columns(first, expected)):
-            header = first
-    if header is None:
-        return None, int(rows[first])
-    start = top.end_of_header(header)
-    return int(rows[header]), int(rows[start - 1]) + 1
+@dataclass(frozen=True)
+class Header:
+    """The grid's `row` of names, if there is one. Titles end at `top`; data begins at `start`."""
+
+    row: int | None
+    top: int
+    start: int
+    names: list[str]
+    units: list[str]
+    text_columns: list[int]
+
+
+class Evidence(NamedTuple):
+    """A row's filled cells, and how many of them fit their columns or do not."""
+
+    filled: int
+    numbers: int
+    """Numbers or dates, in columns of such."""
+    known: int
+    """Words that other rows have too."""
+    words: int
+    """New words in columns of numbers."""
+    novel: int
+    """New words in columns of a few categories."""
+
+
+def find_header(grid: Grid, rows: np.ndarray, options: ReadOptions, expected: Expected) -> Header:
+    """Find the header among `rows`, which are neither blank nor skipped."""
+    if options.header_row:
+        rows = rows[rows >= options.header_row - 1]
+        if not len(rows) or rows[0] != options.header_row - 1:
+            raise InputError(f"the option 'header_row' is {options.header_row}, an empty row")
+    top = _Top(grid, rows[:_TOP_ROWS], expected)
+    first = next(filter(top.is_data, range(len(top.rows))), len(top.rows) - 1)
+    if options.header_row or options.header is False:
+        index = 0 if options.header_row else None
+    else:
+        index = top.best_names_above(first)
+        if index is None:
+            index = first if options.header else top.names_that_look_like_data(first)
+    if index is None:
+        start = rows[next((i for i in range(first) if top.is_detail(i) is False), first)]
+        return Header(None, start, start, [], [], top.text_columns)
+    end = index + 1
+    while end < min(len(top.rows) - 1, index + 4) and top.continues_header(end):
+        end += 1
+    names = top.names(index)
+    above = rows[index - (names != grid.row(rows[index]))]
+    under = [cell.strip("()[]") for cell in grid.row(rows[index + 1])] if end == index + 2 else []
+    units = [split_unit(f"1 {cell}")[1] for cell in under]
+    return Header(rows[index], above, rows[end - 1] + 1, names, units, top.text_columns)
+
+
+def is_comment(cell: str) -> bool:
+    """`#12` is an id, and `#N/A` a missing value."""
+    return cell.startswith("#") and not cell[1:].isalnum() and not is_missing(cell)
 
 
 class _Top:
-    """The first rows of a grid, and which of its columns hold numbers."""
+    """The first rows of a grid, and what its columns hold."""
 
-    def __init__(self, grid: Grid, rows: np.ndarray) -> None:
-        width = grid.cells.shape[1]
+    def __init__(self, grid: Grid, rows: np.ndarray, expected: Expected) -> None:
+        self.grid, self.places = grid, rows
+        body = rows[len(rows) // 2 :]
+        self.width = Counter(grid.widths[body].tolist()).most_common(1)[0][0]
+        self.fill = np.median(grid.counts[body])
         # Labels and names stand at the edges of a wide table.
-        columns = [i for i in range(width) if min(i, width - i) <= _SAMPLE_COLUMNS / 2]
-        self.rows: list[Row] = grid.cells[rows][:, columns].tolist()
-        self.lines, self.widths = grid.lines[rows], grid.widths[rows]
-        self.row_word = grid.row_word
-        self.body = self.rows[len(self.rows) // 2 :]
-        self.width = Counter(self.widths[::-1].tolist()).most_common(1)[0][0]
-        self.fill = float(np.median([sum(map(bool, row)) for row in self.body]))
-        self.units = [
-            split_unit(max(cells, key=len))[1] for cells in zip(*self.body[:20], strict=True)
-        ]
-        self.numeric = [i for i in range(len(columns)) if self._holds_numbers(i)]
-        self.textual = sorted(set(range(len(columns))) - set(self.numeric))
+        widest = grid.extents[rows].max()
+        columns = [i for i in range(widest) if min(i, widest - i) <= _EDGE_COLUMNS]
+        self.rows = list(zip(*(grid.at(rows, i).to_pylist() for i in columns), strict=True))
+        below = list(zip(*self.rows[len(rows) // 2 :][:40], strict=True))
+        self.units = [split_unit(max(cells, key=len))[1] for cells in below]
+        self.numeric = [self._holds_numbers(i, cells) for i, cells in enumerate(below)]
+        self.text_columns = [place for i, place in enumerate(columns) if not self.numeric[i]]
+        folded = [tuple(map(str.casefold, row)) for row in self.rows]
+        self.counts = [Counter(cells) for cells in zip(*folded, strict=True)]
+        # A header that is printed again on each page does not make its own words known.
+        self.distinct_counts = [Counter(cells) for cells in zip(*set(folded), strict=True)]
+        self.expected_names = set(map(key_of, expected.names))
+        self.expected_cells = set(map(key_of, expected.cells))
+        self.evidence = cache(self._weigh)
 
-    def _holds_numbers(self, column: int) -> bool:
-        cells = [row[column] for row in self.body if not is_gap_among_numbers(row[column])]
-        return 2 * sum(self._is_quantity(cell, column) for cell in cells) > len(cells)
+    def _holds_numbers(self, column: int, cells: tuple[str, ...]) -> bool:
+        present = [cell for cell in cells if not is_missing_number(cell)]
+        return 2 * sum(self._is_quantity(cell, column) for cell in present) > len(present)
 
     def _is_quantity(self, cell: str, column: int) -> bool:
-        """A number, bare or in its column's unit. Above bare numbers, `400nm` is a name."""
-        number, unit = split_unit(cell) if self.units[column] else (cell, "")
-        return is_number(cell) or (unit == self.units[column] and is_number(number))
-
-    def _numbers_and_words(self, index: int) -> tuple[int, int]:
-        """How many of a row's cells in the numeric columns are numbers, and how many words."""
-        row = self.rows[index]
-        present = [column for column in self.numeric if not is_gap_among_numbers(row[column])]
-        numbers = sum(self._is_quantity(row[column], column) for column in present)
-        return numbers, len(present) - numbers
-
-    def _has_known_text(self, index: int) -> bool:
-        """Whether a row has a category that later rows have too, as a header does not."""
-        return any(self._recurs(index, column) for column in self.textual)
-
-    def _is_detail(self, index: int) -> bool:
-        """Whether a row is like `Exported:,2024` or `# a comment`, which stand above tables."""
-        row = self.rows[index]
-        if _is_comment(row):
+        """A date, or a number that is bare or in its column's unit. `400nm` may be a name."""
+        if is_number(cell) or is_date(cell):
             return True
-        is_short = self.widths[index] < self.width - 1 or sum(map(bool, row)) <= self.fill / 2
-        is_set_off = bool((np.diff(self.lines[index : index + 30]) > 1).any())
-        if row[0].endswith(":") or (sum(map(bool, row)) <= 2 < self.fill and is_set_off):
-            return bool(row[0]) and not is_number(row[0]) and not self._recurs(index, 0)
-        return is_short and any(self._is_header_like(i) for i in range(index + 1, index + 30))
+        number, unit = split_unit(cell)
+        return bool(unit and self.units[column]) and is_number(number)
 
-    def _is_header_like(self, index: int) -> bool:
-        if index >= len(self.rows) // 2 or sum(map(bool, self.rows[index])) < self.fill:
-            return False
-        if not self.numeric:
-            return self._is_new(index)
-        numbers, words = self._numbers_and_words(index)
-        return words > numbers and self.rows[index] not in self.rows[:index]
+    def _weigh(self, index: int) -> Evidence:
+        found: Counter[str] = Counter()
+        for i, cell in enumerate(self.rows[index]):
+            counts, folded = self.counts[i], cell.casefold()
+            if is_missing_number(cell) if self.numeric[i] else is_missing(cell):
+                continue
+            if self.numeric[i] and self._is_quantity(cell, i):
+                found["numbers"] += 1
+            elif self.distinct_counts[i][folded] > 1 or key_of(cell) in self.expected_cells:
+                found["known"] += 1
+            elif self.numeric[i]:
+                found["words"] += 1
+            elif counts[folded] == 1 and len(counts) - 3 <= (len(self.rows) - 5) / 3:
+                found["novel"] += len(self.rows) > 5
+        filled = sum(map(bool, self.rows[index]))
+        return Evidence(filled, *(found[kind] for kind in Evidence._fields[1:]))
 
-    def first_data_row(self) -> int:
-        """The first row that is neither a detail nor has words where the numbers go."""
-        for index in range(len(self.rows)):
-            numbers, words = self._numbers_and_words(index)
-            is_data = not words or numbers > words or (numbers and self._has_known_text(index))
-            if is_data and not self._is_detail(index):
-                return index
-        return len(self.rows) - 1
+    def is_data(self, index: int) -> bool:
+        return not self._is_names(index) and not self.is_detail(index)
 
-    def row_naming(self, expected: Collection[str], first: int) -> int | None:
-        """The row that holds the most expected names, if that is most of them."""
-        keys = set(map(key_of, expected))
-        hits = [len(keys.intersection(map(key_of, row))) for row in self.rows[: first + 1]]
-        best = int(np.argmax(hits))
-        is_whole = self.widths[best] >= self.width - 1
-        # Names that are numbers may turn up in data, but hardly all of them.
-        needed = len(keys) if any(map(is_number, keys)) else len(keys) // 2 + 1
-        return best if len(keys) > 1 and hits[best] >= needed and is_whole else None
+    def _is_names(self, index: int) -> bool:
+        _, numbers, known, words, novel = self.evidence(index)
+        if numbers:
+            return words >= numbers and not known
+        return words > known or words + novel > 3 * known
 
-    def fullest_row_above(self, first: int) -> int | None:
-        """Group names above a header and units below it have fewer distinct cells than it."""
-        choices = [index for index in range(first) if self._could_be_header(index)]
-        after_break = {i: int((np.diff(self.lines[: i + 1]) > 1).sum()) for i in choices}
-        return max(
-            choices, key=lambda i: (len(set(self.rows[i]) - {""}), after_break[i]), default=None
-        )
+    def is_detail(self, index: int) -> bool:
+        """Whether a row is like `Trial 3`, `Exported:,2024` or `# a comment`."""
+        lead, count = next(filter(None, self.rows[index]), ""), self.grid.counts[self.places[index]]
+        if is_comment(lead):
+            return True
+        is_short = count <= max(2, self.fill / 2) and count < self.fill
+        is_word = not (is_number(lead) or is_missing_number(lead) or self.evidence(index).known)
+        return bool(is_word and (is_short or lead.endswith(":")))
+
+    def names(self, index: int) -> list[str]:
+        """A row's names. A survey spreads them over two rows, and the lower one has blanks."""
+        own = self.grid.row(self.places[index])
+        above = self.grid.row(self.places[index - 1]) if index else []
+        if len(above) != len(own) or sum(map(bool, above)) < 3 or own[0] or not above[0]:
+            return own
+        # A name with blanks on its right spans several columns, which have names of their own.
+        spans = [not cell for cell in [*above[1:], "end"]]
+        return [
+            upper if upper and not (span and lower) else lower
+            for upper, lower, span in zip(above, own, spans, strict=True)
+        ]
+
+    def _hits(self, index: int) -> int:
+        return len(self.expected_names.intersection(map(key_of, self.names(index))))
+
+    def best_names_above(self, first: int) -> int | None:
+        """Group names above a header, and units below it, have fewer distinct cells than it."""
+
+        def merit(index: int) -> tuple[int, ...]:
+            row, evidence = self.places[index], self.evidence(index)
+            fits = abs(self.grid.widths[row] - self.width) <= 1
+            new = len(set(self.names(index)) - {""}) - evidence.numbers - evidence.known
+            return fits, self._hits(index), new, row - index  # last: the blank rows above it
+
+        return max(filter(self._could_be_header, range(first)), key=merit, default=None)
 
     def _could_be_header(self, index: int) -> bool:
-        row = self.rows[index]
-        if _is_comment(row) and self.widths[index] in (self.width, self.width + 1):
-            return sum(map(bool, row)) >= self.fill
-        return not self._is_detail(index)
-
-    def end_of_header(self, header: int) -> int:
-        """The row after the header and any rows of units or types below it."""
-        end = header + 1
-        while end < min(len(self.rows) - 1, header + 3) and self._is_units(end):
-            end += 1
-        return end
-
-    def _is_units(self, index: int) -> bool:
-        """A few words may be slips in a row of data, unless the rest of the row is blank too."""
-        numbers, words = self._numbers_and_words(index)
-        if numbers or not words or self._has_known_text(index):
-            return False
-        texts = (self.rows[index][column] for column in self.textual)
-        return words > 2 or all(is_gap_among_numbers(text) or text[0] in "([" for text in texts)
-
-    def _recurs(self, index: int, column: int) -> bool:
-        own = self.rows[index]
-        return not is_gap(own[column]) and any(
-            row != own and key_of(row[column]) == key_of(own[column])
-            for row in self.rows[index + 1 :]
-        )
-
-    def _is_new(self, index: int) -> bool:
-        """Whether a row has distinct cells, few of which appear again in their columns."""
-        cells = [cell for cell in self.rows[index] if cell]
-        recurring = sum(self._recurs(index, column) for column in range(len(self.rows[index])))
-        return 4 * recurring < len(cells) and 2 * len(set(cells)) > len(cells)
-
-    def names_columns(self, index: int, expected: Collection[str]) -> bool:
-        """Whether a row that could be data is a header: of text columns, or of numbers as names."""
-        row = self.rows[index]
-        words = [
-            i for i, cell in enumerate(row) if not (is_gap(cell) or self._is_quantity(cell, i))
-        ]
-        telling = LABEL_NAMES.union(map(key_of, expected))
-        if any(key_of(row[i]) in telling and not self._recurs(index, i) for i in words):
+        if not self.is_detail(index):
             return True
-        if index == len(self.rows) - 1:
-            return not expected and not self.numeric
-        if not self.numeric:
-            return self._is_new(index)
-        if any(self._recurs(index, i) for i in words):
-            return False
-        return self._numbers_are_names(index, words)
+        row, (lead, *_) = self.places[index], self.rows[index]
+        count, spare = self.grid.counts[row], self.grid.widths[row] - self.width
+        if is_comment(lead) or lead.endswith(":"):
+            return bool(count >= self.fill and spare in (0, 1) and self._is_names(index))
+        is_set_off = self.places[index + 1] > row + 1
+        is_named = count > 1 or (self.width == 2 and not lead)  # pandas heads one column so
+        return bool(is_named and spare in (0, -1) and not is_set_off and self._is_names(index))
 
-    def _numbers_are_names(self, index: int, words: list[int]) -> bool:
-        """Years, wavelengths or column numbers rise in step; the `words` beside them are new."""
-        row = self.rows[index]
+    def names_that_look_like_data(self, first: int) -> int | None:
+        """A header of numbers, of text above text, or under a row that numbers the columns."""
+        row, (_, numbers, known, words, novel) = self.rows[first], self.evidence(first)
+        telling = LABEL_NAMES | self.expected_names
+        new = [cell for i, cell in enumerate(row) if self.distinct_counts[i][cell.casefold()] == 1]
+        if any(key_of(cell) in telling and not is_number(cell) for cell in new):
+            return first
+        if 1 < len(self.expected_names) == self._hits(first):
+            return first
+        for later in range(first + 1, min(first + 5, len(self.rows) // 2)):
+            if self._is_names(later) and self.evidence(later).words > max(1, self.fill / 2):
+                if self._hits(later):
+                    return later
+                raise self._doubt(later, "has words where the rows around it have numbers")
+        if not any(self.numeric):
+            is_alone = len(self.rows) == 1 and bool(self.expected_names)
+            return None if known or is_alone else first
         values = [found.popitem()[1] for cell in row if (found := readings(cell))]
-        steps = {after - before for before, after in pairwise(values)}
-        is_series = len(values) > 2 and (min(steps) > 0 or max(steps) < 0)
-        misfits = [i for i in words if i in self.numeric and not is_gap_among_numbers(row[i])]
-        if is_series and self._counts_columns(index, values):
-            return True
-        if misfits or (is_series and any(self._is_categorical(i) for i in words)):
-            raise InputError(
-                f"{self.row_word} {self.lines[index]} has {quoted(row[(misfits or words)[0]])} "
-                "among numbers, so it may be a header or a faulty row; "
-                "correct it or set the option 'header'"
-            )
-        return False
+        steps = set(np.diff(values[:_EDGE_COLUMNS]).round(9))
+        is_series = len(values) > 2 and not known and (min(steps) > 0 or max(steps) < 0)
+        is_even = len(steps) == 1 and (len(values) > 5 or (steps == {1} and values[0] in (0, 1)))
+        if is_series and is_even and len(new) > 1 and len(self.rows) > 4:
+            return first  # years, wavelengths, or pandas's 0, 1, 2
+        if (words and numbers and not known) or (is_series and novel):
+            word = next(cell for cell in new if cell and not is_number(cell))
+            raise self._doubt(first, f"has {quoted(word)} among numbers")
+        return None
 
-    def _counts_columns(self, index: int, values: list[float]) -> bool:
-        """Even steps, like pandas's 0, 1, 2, to values that the columns do not hold."""
-        row = self.rows[index]
-        unseen = [i for i in self.numeric if row[i] and not self._recurs(index, i)]
-        steps = set(np.diff(values[:50]).round(9))
-        counts = (
-            steps == {1} and values[0] in (0, 1) and all(map(str.isdecimal, filter(is_number, row)))
+    def _doubt(self, index: int, sign: str) -> InputError:
+        row = self.places[index]
+        return InputError(
+            f"{self.grid.row_word} {self.grid.lines[row]} {sign}, so it may be a header or a "
+            f"slip; correct it, or set the option 'header' or the option 'header_row' ({row + 1})"
         )
-        is_even = counts or (len(steps) == 1 and len(values) > 5)
-        return is_even and len(unseen) > 1 and len(self.rows) > 4
 
-    def _is_categorical(self, column: int) -> bool:
-        return 2 * len({row[column] for row in self.body}) <= len(self.body)
-
-
-def _is_comment(row: Row) -> bool:
-    """`#12` is an id and `#N/A` a gap."""
-    return row[0].startswith("#") and not row[0][1:].isalnum() and not is_gap(row[0])
+    def continues_header(self, index: int) -> bool:
+        """Units, types or questions. A word or two beside other cells may be slips in the data."""
+        filled, numbers, known, words, novel = self.evidence(index)
+        bracketed = all(cell[:1] in "([" for cell in self.rows[index])
+        return not (numbers or known) and (words + novel >= min(filled, 3) or bracketed)

@@ -1,31 +1,32 @@
-"""Finding the table among a file's rows: titles above it, a header, notes and totals below."""
+"""Finding the table among a file's rows. Each step of `lay_out` takes some rows away."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 
-from fuzzyrules.data.grid import Column, Grid, quoted
-from fuzzyrules.data.header import column_names, find_header
-from fuzzyrules.data.numbers import is_number
+from fuzzyrules.data.cells import abridged, is_missing_number, is_number, key_of, quoted
+from fuzzyrules.data.grid import Column, Declared, Grid
+from fuzzyrules.data.header import NOTHING, Expected, Header, find_header, is_comment
+from fuzzyrules.data.names import column_names
 from fuzzyrules.data.options import ReadOptions
-from fuzzyrules.data.spelling import is_gap_among_numbers, key_of
 from fuzzyrules.errors import InputError
 
-_SUMMARY = re.compile(
-    r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|avg|median|min(imum)?|max(imum)?|count"
-    r"|sd|std\.?( ?dev\.?)?|standard deviation):?"
+SKIPPED = "listed under 'skip_rows'"
+_TOTAL = r"(?:grand |sub[ -]?|zwischen)?(?:totals?|sum|summe|gesamt|mean|mittelwert|avg|overall)"
+_STATISTIC = (
+    r"average|median|min(?:imum)?|max(?:imum)?|count|sd|std\.?(?: ?dev)?|standard deviation"
 )
-_ALSO_NAMES = ("max", "min", "sd")
+_SUMMARY = rf"(?i)\b(?:{_TOTAL}|{_STATISTIC})\b"
 _FOOTNOTE = re.compile(r"^\*|: |[:.)]$")
 _LONGEST_FOOTER = 30
 
 
 @dataclass
 class Layout:
-    """The table's columns, and the file's other rows by the reason that they were left out."""
+    """The table's columns, and the file's other lines by the reason that they were left out."""
 
     columns: list[Column]
     has_header: bool
@@ -37,211 +38,226 @@ class Layout:
 
 
 def lay_out(
-    grid: Grid, options: ReadOptions, expected: Collection[str] = (), *, keep_empty: bool = False
+    grid: Grid, options: ReadOptions, expected: Expected = NOTHING, every_row: bool = False
 ) -> Layout:
-    """Find the table. `expected` names help to spot the header; `keep_empty` keeps bare rows."""
-    if not (grid.cells != "").any() and not (keep_empty and grid.names and len(grid.cells)):
+    """Find the table. For `every_row`, a row that might be data stays, though it be blank."""
+    sieve = _Sieve(grid, options, every_row)
+    sieve.leave_out(np.isin(sieve.every + 1, options.skip_rows), SKIPPED)
+    if grid.names is not None and (sieve.kept.any() or (every_row and len(sieve.every))):
+        rows = sieve.every[sieve.kept | (grid.counts == 0)]
+        return Layout(_columns(grid, grid.names, [], rows), True, sieve.left_out)
+    if not sieve.kept.any():
         raise InputError("the file holds no rows")
-    if grid.names is not None:
-        return Layout(_columns(grid, grid.names, np.arange(len(grid.cells))), True, {})
-    rows = _Rows(grid)
-    header, start = find_header(grid, rows.candidates(), options.header, expected)
-    rows.leave_out_top(header, start)
-    rows.leave_out_footer()
-    rows.leave_out_notes(keep_empty)
-    names = rows.checked_names(header)
-    kept = rows.kept | (rows.bare(start if header is None else header) if keep_empty else False)
-    if not kept.any():
+    header = find_header(grid, sieve.without_comment_blocks(), options, expected)
+    sieve.leave_out_header(header)
+    sieve.leave_out_notes(header)
+    sieve.leave_out_summaries(header, expected)
+    names = sieve.checked_names(header)
+    is_blank = (grid.counts == 0) & (grid.widths >= max(len(names), 2))
+    rows = sieve.every[sieve.kept | (is_blank & every_row & (sieve.every >= header.start))]
+    if not len(rows):
         raise InputError("the table has a header but no rows")
-    columns = _columns(grid, names, np.flatnonzero(kept))
-    if header is not None:
-        columns = [column for column in columns if column.is_named or (column.cells != "").any()]
-    return Layout(columns, header is not None, rows.left_out)
+    columns = _columns(grid, names, header.units, rows)
+    if header.row is not None:
+        columns = [each for each in columns if each.is_named or any(each.factorized[1])]
+    return Layout(columns, header.row is not None, sieve.left_out)
 
 
-def _columns(grid: Grid, header: list[str], rows: np.ndarray) -> list[Column]:
-    by_column = grid.cells.T[: len(header), rows]
-    lines = grid.lines[rows]
+def _columns(grid: Grid, header: list[str], units: list[str], rows: np.ndarray) -> list[Column]:
+    lines, units = grid.lines[rows], units + [""] * len(header)
     return [
-        Column(name, by_column[i], lines, grid.row_word, bool(header[i]), grid.declared.get(i))
+        Column(
+            name,
+            grid.at(rows, i),
+            lines,
+            grid.row_word,
+            is_named=bool(header[i]),
+            declared=grid.declared.get(i, Declared()),
+            unit=units[i],
+        )
         for i, name in enumerate(column_names(header))
     ]
 
 
-class _Rows:
+class _Sieve:
     """A grid's rows, narrowed step by step to those that hold data."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.filled = grid.cells != ""
-        self.counts = self.filled.sum(axis=1)
-        self.extents = self.filled.shape[1] - self.filled[:, ::-1].argmax(axis=1)
-        self.kept = self.counts > 0
+    def __init__(self, grid: Grid, options: ReadOptions, every_row: bool) -> None:
+        self.grid, self.options, self.every_row = grid, options, every_row
+        self.every = np.arange(len(grid.widths))
+        self.kept = grid.counts > 0
         self.left_out: dict[str, list[int]] = {}
-        self.repeats_header = np.zeros_like(self.kept)
-        self.is_comment = np.strings.startswith(grid.cells[:, 0], "# ") | (grid.cells[:, 0] == "#")
-        several = (self.counts > 1) & ~self.is_comment
-        widths = grid.widths[several if several.any() else self.kept]
-        # Among equally common widths the last wins, since details stand above a table.
-        self.width = Counter(widths[::-1].tolist()).most_common(1)[0][0]
-
-    def candidates(self) -> np.ndarray:
-        """The rows that could be the header or data: no lone title, and one comment in a block."""
-        several = self.kept & (self.counts > 1)
-        if self.width == 1 or not several.any():
-            return np.flatnonzero(self.kept)
-        several &= ~(self.is_comment & np.append(self.is_comment[1:], False))
-        for row in np.flatnonzero((self.counts == 1) & (self.grid.widths == self.width))[:100]:
-            several[row] = self._is_lone_datum(row)
-        return np.flatnonzero(several)
-
-    def _is_lone_datum(self, row: int) -> bool:
-        """Whether a row's only cell is a value among gaps, or pandas's header of one column."""
-        column = self.extents[row] - 1
-        return not self._is_prose(row, column) or (self.width == 2 and column == 1)
-
-    def _leave_out(self, rows: np.ndarray, reason: str) -> None:
-        if len(rows):
-            self.left_out.setdefault(reason, []).extend(self.grid.lines[rows].tolist())
-            self.kept[rows] = False
-
-    def leave_out_top(self, header: int | None, start: int) -> None:
-        """Everything above the header, its row of units, and its repetitions further down."""
-        self._leave_out(np.flatnonzero(self.kept[: start if header is None else header]), "title")
-        if header is None:
-            return
-        self.kept[header] = False
-        self._leave_out(np.flatnonzero(self.kept[:start]), "second header row")
-        cells = self.grid.cells
-        names = [key_of(cell) for cell in cells[header]]
-        last = self.extents[header] - 1
-        alike = np.strings.lower(cells[:, last]) == cells[header, last].lower()
-        if not all(map(is_number, filter(None, names))):
-            for row in np.flatnonzero(alike & self.kept):
-                self.repeats_header[row] = names == [key_of(cell) for cell in cells[row]]
-        self._leave_out(np.flatnonzero(self.repeats_header), "header repeated")
-
-    def leave_out_footer(self) -> None:
-        """Totals, and notes of any length, below the last row of data."""
-        for row in np.flatnonzero(self.kept)[:0:-1][:_LONGEST_FOOTER]:
-            first = self.filled[row].argmax()
-            if self._is_summary(row, first):
-                self._leave_out(np.array([row]), "total or other summary")
-            elif self._is_footnote(row, first):
-                self._leave_out(np.array([row]), "note")
-            elif self.counts[row] > 1:
-                break
-
-    def _is_footnote(self, row: int, first: int) -> bool:
-        width = self.grid.widths[row]
-        is_short = width < self.width or self.counts[row] <= self.width / 2
-        is_marked = is_short and bool(_FOOTNOTE.search(self.grid.cells[row, first]))
-        return (is_marked or width == 1 < self.width) and self._is_prose(row, first)
-
-    def _is_summary(self, row: int, first: int) -> bool:
-        cell, *others = self.grid.cells[row, first:].tolist()
-        around = self.grid.cells[row - 1 : row + 2, first].tolist()
-        is_alone = sum(bool(_SUMMARY.fullmatch(key_of(each))) for each in around) == 1
-        if key_of(cell) in _ALSO_NAMES and is_alone and not self._starts_with_numbers():
-            return False
-        return (
-            bool(_SUMMARY.fullmatch(key_of(cell)))
-            and self._is_unique(row, first)
-            and all(is_number(other) or is_gap_among_numbers(other) for other in others)
-        )
-
-    def _is_unique(self, row: int, column: int) -> bool:
-        return (self.grid.cells[:, column] == self.grid.cells[row, column]).sum() == 1
-
-    def _is_prose(self, row: int, column: int) -> bool:
-        cell = self.grid.cells[row, column]
-        return not (is_number(cell) or is_gap_among_numbers(cell)) and self._is_unique(row, column)
-
-    def leave_out_notes(self, keep_empty: bool) -> None:
-        """Comments, and lone words that head a section or stand where data cannot."""
-        odd = (self.grid.widths != self.width) | (self.counts == 1)
-        self._leave_out(np.flatnonzero(self.kept & self.is_comment & odd), "note")
-        lone = np.flatnonzero(self.kept & (self.counts == 1)).tolist()
-        if self.width < 3 or len(lone) > 1000:
-            return
-        heads_section = np.append(self.repeats_header[1:], False)
-        notes = [
-            row
-            for row in lone
-            if heads_section[row]
-            or (
-                self.grid.widths[row] >= self.width
-                and self._is_prose(row, self.extents[row] - 1)
-                and self.filled[row, 0]
-                and (not keep_empty or self._starts_with_numbers())
-            )
+        self.leads = grid.at(self.every, grid.indents)
+        self.is_comment = pc.starts_with(self.leads, "#").to_numpy(zero_copy_only=False)
+        self.is_comment[self.is_comment] = [
+            is_comment(cell) for cell in self.leads.filter(self.is_comment).to_pylist()
         ]
-        self._leave_out(np.array(notes, dtype=int), "note")
 
-    def _starts_with_numbers(self) -> bool:
-        cells = self.grid.cells[self.kept & (self.counts > 1) & self.filled[:, 0], 0][:20]
-        return len(cells) > 0 and all(map(is_number, cells))
+    def leave_out(self, rows: np.ndarray | list[int], reason: str) -> None:
+        chosen = self.every[rows]
+        chosen = chosen[self.kept[chosen] & ~np.isin(chosen + 1, self.options.keep_rows)]
+        if len(chosen):
+            self.left_out.setdefault(reason, []).extend(self.grid.lines[chosen].tolist())
+            self.kept[chosen] = False
 
-    def checked_names(self, header: int | None) -> list[str]:
-        """The header's cells, one a column, once every row is known to be as wide as the table."""
-        grid, rows = self.grid, np.flatnonzero(self.kept)
-        top = [] if header is None else [header]
-        voters = grid.widths[[*top, *rows]].tolist()
-        usual = Counter(voters).most_common(1)[0][0] if voters else self.width
-        if header is not None and self._has_row_names(header, rows):
-            return ["", *grid.cells[header, : grid.widths[header]].tolist()]
-        if header is not None and grid.cells[header, 0] == "#" and grid.widths[header] == usual + 1:
-            grid.cells[header] = [*grid.cells[header, 1:], ""]  # NumPy writes "# a b c"
-            grid.widths[header] -= 1
-        rows = np.array([*top, *rows], dtype=int)
-        widths, extents = grid.widths[rows], self.extents[rows]
-        used = extents[widths == usual].max(initial=0)
-        # Rows may differ in trailing separators, but in nothing else.
-        fits = (widths == usual) | (extents == used) | ((widths > usual) & (extents <= used))
-        if not fits.all():
-            row = rows[fits.argmin()]
-            raise InputError(self._malformed(row, usual, is_header=row == header))
-        self.width = usual
-        return grid.cells[header, :usual].tolist() if header is not None else [""] * usual
-
-    def _has_row_names(self, header: int, rows: np.ndarray) -> bool:
-        """R writes each row's name first, and nothing for it in the header."""
-        if not len(rows):
-            return False
-        width = self.grid.widths[header] + 1
-        fitting = self.grid.widths[rows] == width
-        first = self.grid.cells[rows, 0].tolist()
-        if fitting.mean() <= 0.5 or self.extents[rows].max() < width or len(set(first)) < len(rows):
-            return False
-        if self._may_be_split_numbers(rows, first):
-            return False
-        if not fitting.all():
-            raise InputError(self._malformed(rows[fitting.argmin()], width, is_header=False))
-        return True
-
-    def _may_be_split_numbers(self, rows: np.ndarray, first: list[str]) -> bool:
-        """Whether the extra cell may come from a slip, such as a decimal comma without quotes."""
-        if len(rows) < 5:
-            if first[0] != "1" and is_number(first[0]):
-                return True
-        elif first == [str(number + 1) for number in range(len(rows))]:
-            return False
-        has_points = (np.strings.find(self.grid.cells[rows[:50]], ".") >= 0).any()
-        return self.grid.format.startswith("comma") and not has_points
-
-    def _malformed(self, row: int, usual: int, *, is_header: bool) -> str:
-        grid, width = self.grid, int(self.grid.widths[row])
-        start = quoted(" | ".join(grid.cells[row, :width].tolist()))
-        hint = ""
-        if grid.format.startswith("comma") and (width < usual) == is_header:
-            hint = "; a cell with a comma in it, a decimal comma too, needs quotation marks"
+    def without_comment_blocks(self) -> np.ndarray:
+        """The rows, with only the last of the comments at the top, which may be the header."""
+        rows = self.every[self.kept]
         return (
-            f"{grid.row_word} {grid.lines[row]}{', the header,' if is_header else ''} has {width} "
-            f"cell{'s' * (width != 1)} where the table has {usual} ({grid.format}): {start}{hint}"
+            rows if self.options.header_row else rows[max(self.is_comment[rows].argmin() - 1, 0) :]
         )
 
-    def bare(self, start: int) -> np.ndarray:
-        """Rows of nothing but separators, from `start` on."""
-        bare = (self.counts == 0) & (self.grid.widths >= self.width)
-        bare[:start] = False
-        return bare
+    def _usual_width(self) -> int:
+        widths = self.grid.widths[self.kept & (self.grid.counts > 1) & ~self.is_comment]
+        return int(np.bincount(widths).argmax()) if len(widths) else 1
+
+    def leave_out_header(self, header: Header) -> None:
+        """Titles, the header with its further rows, and the header again further down."""
+        self.leave_out(self.every < header.top, "title")
+        if header.row is None:
+            return
+        self.kept[header.row] = False
+        self.leave_out(self.every < header.start, "second header row")
+        names = [key_of(cell) for cell in self.grid.row(header.row) if cell]
+        if all(map(is_number, names)):
+            return
+        lower = pc.utf8_lower(self.leads)
+        alike = self.kept & pc.equal(lower, lower[header.row]).to_numpy(zero_copy_only=False)
+        repeats = [
+            row
+            for row in self.every[alike]
+            if names == [key_of(cell) for cell in self.grid.row(row) if cell]
+        ]
+        self.leave_out(repeats, "header repeated")
+        if len(names) > 2:
+            self.leave_out([row - 1 for row in repeats if self.grid.counts[row - 1] == 1], "note")
+
+    def leave_out_notes(self, header: Header) -> None:
+        """Comments, footnotes, and lone words that head a section."""
+        grid, width = self.grid, self._usual_width()
+        self.leave_out(self.is_comment & ((grid.widths != width) | (grid.counts == 1)), "note")
+        is_short = (grid.widths < width) | (grid.counts <= width / 2)
+        short = self.every[self.kept & is_short]
+        leads = dict(zip(short, self.leads.take(short).to_pylist(), strict=True))
+        elsewhere = set(
+            pc.unique(self.leads.filter(self.kept & ~is_short)).to_pylist() if leads else ()
+        )
+        copies = Counter(leads.values())
+        prose = {
+            row
+            for row, cell in leads.items()
+            if copies[cell] == 1
+            and cell not in elsewhere
+            and not (is_number(cell) or is_missing_number(cell))
+        }
+        for row in self.every[self.kept][:0:-1][:_LONGEST_FOOTER]:
+            if row in prose and (grid.widths[row] == 1 or _FOOTNOTE.search(leads[row])):
+                self.leave_out([row], "note")
+            elif grid.counts[row] > 1:
+                break
+        # Among rows to predict, a lone word in a column of names is a case with no values.
+        if width > 2 and not (self.every_row and 0 in header.text_columns):
+            is_lone = (grid.extents == 1) & (grid.widths >= width)
+            self.leave_out(sorted(row for row in prose if is_lone[row]), "note")
+
+    def leave_out_summaries(self, header: Header, expected: Expected) -> None:
+        """Totals and means. One that may as well be a class, such as "Average", is not guessed."""
+        kept = {key_of(str(key)) for key in (*self.options.keep, *self.options.categorical)}
+        for column in sorted({0, *header.text_columns}):
+            rows = self.every[self.kept]
+            found = self._summaries(rows, column, expected)
+            name = key_of(header.names[column]) if column < len(header.names) else ""
+            if not found or not kept.isdisjoint([name, str(column + 1)]):
+                continue
+            places = sorted(place for each in found.values() for place in each)
+            is_last = places[-1] == len(rows) - 1
+            is_footer = is_last and len(places) == len(found) == len(rows) - places[0]
+            is_bare = all(map(self._holds_only_numbers, rows[places]))
+            is_gappy = self.grid.counts[rows[places]].max() < np.median(self.grid.counts[rows])
+            is_total = any(re.search(_TOTAL, word) for word in found)
+            if column not in header.text_columns or (
+                is_bare and (is_footer or is_gappy) and not found.keys() < {"max", "min"}
+            ):
+                self.leave_out(rows[places], "total or other summary")
+            elif (
+                not self.every_row
+                and len(places) <= len(rows) / 5
+                and (
+                    (is_last and (is_total or len(places) > 1))
+                    or (is_total and is_bare and len(places) < 10)
+                )
+            ):
+                raise InputError(
+                    f"{abridged(found, 3)} in column {column + 1} may mark totals or be data; list "
+                    f"rows {abridged((rows[places] + 1).tolist())} under the option 'skip_rows', "
+                    "or the column under the option 'keep'"
+                )
+
+    def _summaries(self, rows: np.ndarray, column: int, expected: Expected) -> dict[str, list[int]]:
+        """Where cells such as "Mean" or "setosa Total" stand, unless some stand side by side."""
+        cells = self.grid.at(rows, column)
+        places = np.flatnonzero(pc.match_substring_regex(cells, _SUMMARY).to_numpy(False))
+        if not len(places):
+            return {}
+        values = {"", *map(key_of, pc.unique(cells).to_pylist())}
+        found = defaultdict(list)
+        for place, cell in zip(places, cells.take(places).to_pylist(), strict=True):
+            rest = re.sub(rf"{_SUMMARY}|\b(of|for)\b", "", cell).strip(" :.-()")
+            if key_of(rest) in values and cell not in expected.cells:
+                found[cell.casefold()].append(place)
+        return {} if any(1 in np.diff(each) for each in found.values()) else found
+
+    def _holds_only_numbers(self, row: int) -> bool:
+        return sum(not (is_number(c) or is_missing_number(c)) for c in self.grid.row(row)) == 1
+
+    def checked_names(self, header: Header) -> list[str]:
+        """The header's cells, one a column, once every row is known to be as wide as the table."""
+        grid, rows, names = self.grid, self.every[self.kept], header.names
+        if not len(rows):
+            return names
+        usual = int(np.bincount(grid.widths[rows]).argmax())
+        used = grid.extents[rows][grid.widths[rows] == usual].max()
+        if names[:1] == ["#"] and len(names) == usual + 1:  # NumPy writes "# a b c"
+            names = names[1:]
+        elif names and len(names) + 1 == used and self._has_row_names(rows):
+            names = ["", *names]
+        named = max((i + 1 for i, name in enumerate(names) if name), default=0)
+        if header.row is not None and not (used <= len(names) and named <= usual):
+            if (grid.widths[rows] == len(names)).sum() < max(1, len(rows) / 2):
+                raise self._malformed(header.row, usual, is_header=True)
+            usual = used = len(names)
+        # Rows may differ in trailing separators, but in nothing else.
+        used, widths, extents = max(used, named), grid.widths[rows], grid.extents[rows]
+        fits = (
+            (widths == usual)
+            | (extents == used)
+            | ((widths >= len(names or [""] * usual)) & (extents <= used))
+        )
+        if not fits.all():
+            raise self._malformed(rows[fits.argmin()], usual, is_header=False)
+        return [*names, *[""] * usual][:usual]
+
+    def _has_row_names(self, rows: np.ndarray) -> bool:
+        """R writes each row's name first, and nothing for it in the header."""
+        first = self.grid.at(rows, 0).to_pylist()
+        if set(first) == {str(number + 1) for number in range(len(rows))}:
+            return True
+        # The extra cell may also come from a decimal comma without quotes.
+        has_points = any("." in cell for row in rows[:50] for cell in self.grid.row(row))
+        numbers = list(filter(is_number, first))
+        return (
+            len(set(first)) == len(rows)
+            and (has_points or not self.grid.format.startswith("comma"))
+            and (not numbers or (len(rows) >= 5 and all(map(str.isdecimal, numbers))))
+        )
+
+    def _malformed(self, row: int, usual: int, *, is_header: bool) -> InputError:
+        grid, width = self.grid, int(self.grid.widths[row])
+        hint = f"; correct it, or list row {row + 1} under the option 'skip_rows'"
+        if grid.format.startswith("comma") and (width < usual) == is_header:
+            hint += "; a cell with a comma in it, a decimal comma too, needs quotation marks"
+        return InputError(
+            f"{grid.row_word} {grid.lines[row]}{', the header,' if is_header else ''} has {width} "
+            f"cell{'s' * (width != 1)} where the table has {usual} ({grid.format}): "
+            f"{quoted(' | '.join(grid.row(row)))}{hint}"
+        )

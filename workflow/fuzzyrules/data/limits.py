@@ -22,7 +22,7 @@ class Limit:
 
 BYTES = Limit(500_000_000, "bytes")
 UNPACKED_BYTES = Limit(2_000_000_000, "bytes when unpacked")
-CELLS = Limit(50_000_000, "cells")
+CELLS = Limit(60_000_000, "cells")
 COLUMNS = Limit(100_000, "columns")
 CLASSES = Limit(1_000, "classes")
 CATEGORIES = Limit(1_000, "categories")

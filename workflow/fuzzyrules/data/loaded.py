@@ -5,9 +5,18 @@ from typing import Any
 
 import pandas as pd
 
-from fuzzyrules.data.features import FeatureTypes
-from fuzzyrules.data.grid import listing
+from fuzzyrules.data.cells import abridged
+from fuzzyrules.data.features import EMPTY, IGNORED
+from fuzzyrules.data.layout import SKIPPED
 from fuzzyrules.data.options import ReadOptions
+
+_KEEP_COLUMN = " The option 'keep' uses it."
+_KEEP_ROWS = " The option 'keep_rows' keeps a row."
+_ROW_ADVICE = {
+    SKIPPED: "",
+    "title": " The option 'header_row' says where the table starts.",
+    "no label": " If NA or - is a class, list the column under the option 'keep'.",
+}
 
 
 @dataclass(frozen=True)
@@ -17,11 +26,13 @@ class LoadedTable:
     Attributes
     ----------
     X : DataFrame
-        The features: float64 or category columns, with NaN for a gap.
+        The features: float64 or category columns, with NaN for a missing value.
     y : Series
         The labels, as text, integers or booleans.
     aside : DataFrame
         The columns that were set aside, such as groups or folds.
+    ids : DataFrame
+        The columns that were left out as ids, and that may tie rows together.
     columns : list of str
         Every column of the file, in its order.
     left_out_columns : dict
@@ -44,20 +55,18 @@ class LoadedTable:
     left_out_rows: dict[str, list[int]]
     notes: list[str]
 
-    @property
-    def feature_types(self) -> FeatureTypes:
-        """Each feature's categories, or None for numbers."""
-        return {
-            name: list(kind.categories) if isinstance(kind, pd.CategoricalDtype) else None
-            for name, kind in self.X.dtypes.items()
-        }
+    def remarks(self, *, asked_for: bool = True) -> list[str]:
+        """What was left out or decided, with the option that overrules it.
 
-    def remarks(self) -> list[str]:
-        """What was left out or decided, as short sentences."""
+        Without `asked_for`, what the user's own options left out is not repeated.
+        """
         columns = [
-            f"Left out column {name!r}: {why}." for name, why in self.left_out_columns.items()
+            f"Left out column {name!r}: {why}." + _KEEP_COLUMN * (why not in (IGNORED, EMPTY))
+            for name, why in self.left_out_columns.items()
+            if asked_for or why != IGNORED
         ]
-        return [*columns, *describe_rows(self.left_out_rows), *self.notes]
+        rows = {why: at for why, at in self.left_out_rows.items() if asked_for or why != SKIPPED}
+        return [*columns, *describe_rows(rows), *self.notes]
 
     def summary(self) -> dict[str, Any]:
         """All that was understood, in types that JSON can hold."""
@@ -85,15 +94,18 @@ class LoadedTable:
 def describe_rows(left_out: dict[str, list[int]]) -> list[str]:
     """A sentence for each reason to leave rows out."""
     return [
-        f"Left out {len(lines):,} row{'s' * (len(lines) > 1)} ({reason}), at {listing(lines, 5)}."
+        f"Left out {len(lines):,} row{'s' * (len(lines) > 1)} ({reason}), at {abridged(lines, 5)}."
+        + _ROW_ADVICE.get(reason, _KEEP_ROWS)
         for reason, lines in left_out.items()
     ]
 
 
 def _describe(name: str, values: pd.Series) -> dict[str, Any]:
-    gaps = int(values.isna().sum())
+    missing = int(values.isna().sum())
     if isinstance(values.dtype, pd.CategoricalDtype):
         categories = values.cat.categories.tolist()
-        return {"name": name, "type": "category", "gaps": gaps, "categories": categories}
-    low, high = (float(values.min()), float(values.max())) if gaps < len(values) else (None, None)
-    return {"name": name, "type": "number", "gaps": gaps, "min": low, "max": high}
+        return {"name": name, "type": "category", "gaps": missing, "categories": categories}
+    low, high = (
+        (float(values.min()), float(values.max())) if missing < len(values) else (None, None)
+    )
+    return {"name": name, "type": "number", "gaps": missing, "min": low, "max": high}

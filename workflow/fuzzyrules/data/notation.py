@@ -1,12 +1,15 @@
 """How a column was written, which a model remembers so that it reads new rows in the same way."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from fuzzyrules.data.cells import TRUTH, key_of, readings
+
 # A frame carries its notations as one string, which pandas copies for free and saves in Parquet.
-ATTRIBUTE = "fuzzyrules.notations"
+_ATTRIBUTE = "fuzzyrules.notations"
 
 
 @dataclass(frozen=True)
@@ -31,17 +34,40 @@ class Notation:
     unit: str | None = None
     aliases: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def marker_numbers(self) -> list[float]:
+        """The markers that are numbers, so that -999 also covers -999.0."""
+        found = filter(None, map(readings, self.markers))
+        return [each.get(self.decimal, next(iter(each.values()))) for each in found]
+
+    def accepts(self, unit: str) -> bool:
+        """Whether numbers in this unit are on the scale of the training numbers."""
+        return not unit or self.unit is None or key_of(unit) == key_of(self.unit)
+
+    def match(self, cells: Iterable[str], categories: Sequence[str]) -> list[int]:
+        """Each cell's position among the categories, or -1."""
+        exact = {text: place for place, text in enumerate(categories)}
+        keys = Counter(map(key_of, exact))
+        loose = {key_of(text): place for text, place in exact.items() if keys[key_of(text)] == 1}
+        aliases = {key_of(cell): exact[name] for cell, name in self.aliases if name in exact}
+        if loose.keys() <= TRUTH.keys():  # True, yes and 1 are one value
+            sides = {TRUTH[key]: place for key, place in loose.items()}
+            aliases |= {key: sides[side] for key, side in TRUTH.items() if side in sides}
+        loose = aliases | loose
+        return [exact[cell] if cell in exact else loose.get(key_of(cell), -1) for cell in cells]
+
 
 PLAIN = Notation(unit="")
 
 
 def attach_notations(frame: Any, notations: Mapping[str, Notation]) -> None:
     """Let a data frame carry its columns' notations to `fit`."""
-    frame.attrs[ATTRIBUTE] = json.dumps({name: asdict(each) for name, each in notations.items()})
+    told = {name: vars(each) for name, each in notations.items() if each != PLAIN}
+    frame.attrs[_ATTRIBUTE] = json.dumps(told)
 
 
 def notations_of(frame: Any) -> dict[str, Notation]:
-    """The notations that a data frame carries, by column."""
+    """The notations that a data frame carries, by column. The others' are `PLAIN`."""
     return {
         name: Notation(
             tuple(each["markers"]),
@@ -49,5 +75,5 @@ def notations_of(frame: Any) -> dict[str, Notation]:
             each["unit"],
             tuple((cell, category) for cell, category in each["aliases"]),
         )
-        for name, each in json.loads(frame.attrs.get(ATTRIBUTE, "{}")).items()
+        for name, each in json.loads(frame.attrs.get(_ATTRIBUTE, "{}")).items()
     }

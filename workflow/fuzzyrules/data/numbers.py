@@ -1,211 +1,181 @@
-"""Numbers as people write them: decimal commas, thousands separators, units."""
+"""Columns of numbers: their decimal mark and unit, and values that cannot be meant."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from fuzzyrules.data.grid import Column, Grid
-from fuzzyrules.data.options import ReadOptions
-from fuzzyrules.data.spelling import is_gap_among_numbers, tidy
-
-_MARKS = (".", ",")
-_COMMON_GAPS = ("", "?", "NA")
-_CURRENCY = "$€£¥₹"
-_WITH_UNIT = re.compile(
-    rf"(?P<sign>-?)(?P<before>[{_CURRENCY}]?) ?(?P<number>[-+]?[.,]?\d(?:[\d.,' ]*\d)?)"
-    rf" ?(?P<after>[%‰{_CURRENCY}]|°?(?:[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,6}})?[23]?)?)"
+from fuzzyrules.data.cells import (
+    CURRENCIES,
+    MISSING,
+    abridged,
+    is_missing_number,
+    readings,
+    split_unit,
 )
-_RETYPE = ", or the column under the option 'categorical' or the option 'ignore'"
+from fuzzyrules.data.grid import TEXT, Column
+from fuzzyrules.data.notation import Notation
+from fuzzyrules.data.source import Source
+
+_MISSING = pa.array(MISSING, TEXT)
+_NULL = pa.scalar(None, TEXT)
 _INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.I)
+_CODE = re.compile(r"-?(9+[789](\.9+)?|777+|888+)|-9")
+_FAR = 30
+_ADVICE = "List a false value under the option 'gaps', or a sound column under the option 'keep'"
 
 
-def _pattern(mark: str, other: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}(?P<group>[{other} '])(?:\d{{2,3}}(?P=group))*\d{{3}}"
-    return re.compile(
-        rf"[-+]?(?:(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII
-    )
+class Numbers(NamedTuple):
+    """A column's values, and how they were written."""
+
+    values: np.ndarray
+    notation: Notation
 
 
-_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-
-
-def readings(cell: str) -> dict[str, float]:
-    """The cell's value under each decimal mark with which it is a number."""
-    if not cell.isascii():
-        cell = _plain(cell)
-    if cell[:1] == "(" and cell[-1:] == ")":  # an accountant's minus
-        cell = "-" + cell[1:-1]
-    found = {}
-    for mark, pattern in _PATTERNS.items():
-        if match := pattern.fullmatch(cell):
-            digits = cell.replace(match["group"], "") if match["group"] else cell
-            found[mark] = float(digits.replace(",", "."))
-    return found
-
-
-def _plain(cell: str) -> str:
-    """Full-width digits, no-break spaces and typographic signs in ASCII; x² stays a word."""
-    if not re.search(r"\d[²³]", cell):
-        cell = unicodedata.normalize("NFKC", cell)
-    return tidy(cell).replace("−", "-").replace("–", "-").replace("’", "'")
-
-
-def split_unit(cell: str) -> tuple[str, str]:
-    """`"12 kg"` as `("12", "kg")`; a cell with no unit comes back with an empty one."""
-    if match := _WITH_UNIT.fullmatch(_plain(cell)):
-        return match["sign"] + match["number"], match["before"] + match["after"]
-    return cell, ""
-
-
-def is_number(cell: str) -> bool:
-    """Whether the cell is a number, with at most a percent or currency sign."""
-    if readings(cell):
-        return True
-    number, unit = split_unit(cell)
-    return unit in tuple("%" + _CURRENCY) and bool(readings(number))
-
-
-@dataclass(frozen=True)
-class Scan:
-    """A column's distinct cells, sorted into numbers and words. The rest are gaps."""
+class Scan(NamedTuple):
+    """A column's distinct cells, sorted into numbers and words. The rest are missing values."""
 
     numbers: dict[str, dict[str, float]]
     words: list[str]
     unit: str = ""
 
 
-@dataclass
-class NumberReader:
-    """Reads the numbers of one file, whose clear cells settle those that read both ways."""
-
-    grid: Grid
-    columns: list[Column]
-    options: ReadOptions
-
-    def read(self, column: Column) -> np.ndarray:
-        """The values of a column that is known to hold numbers."""
-        values = self.plain(column)
-        return self.values(column, self.scan(column), advice="") if values is None else values
-
-    def plain(self, column: Column) -> np.ndarray | None:
-        """The values of a column of plain numbers, fast; None if it needs a closer look."""
-        cells = column.cells
-        gaps = np.logical_or.reduce([cells == gap for gap in (*_COMMON_GAPS, *self.options.gaps)])
-        numbers = cells[~gaps]
-        for mark in _MARKS:
-            found = _plain_with(numbers, mark)
-            if found is not None:
-                values = np.full(len(cells), np.nan)
-                values[~gaps] = found
-                return self._without_coded_gaps(values)
+def plain_numbers(column: Column, source: Source, told: Notation) -> Numbers | None:
+    """The values of a column of plain numbers, fast; None if it needs a closer look."""
+    missing = pa.array([*MISSING, *told.markers], TEXT) if told.markers else _MISSING
+    is_missing = pc.is_in(column.cells, missing)
+    cells = pc.if_else(is_missing, _NULL, column.cells) if is_missing.true_count else column.cells
+    mark, numbers = ".", _floats(cells)
+    if numbers is None and not pc.match_substring(cells, ".").true_count:
+        mark, numbers = ",", _floats(pc.replace_substring(cells, ",", "."))
+    if numbers is None:
         return None
-
-    def _without_coded_gaps(self, values: np.ndarray) -> np.ndarray:
-        """A gap given as -999 also covers -999.0."""
-        for gap in self.options.gaps:
-            values[values == next(iter(readings(gap).values()), np.nan)] = np.nan
-        return values
-
-    def scan(self, column: Column) -> Scan:
-        """Sort a column's cells. A unit counts only if every number carries it."""
-        cells = [
-            cell
-            for cell in column.factorized[1]
-            if cell not in self.options.gaps and not is_gap_among_numbers(cell)
-        ]
-        numbers = {cell: found for cell in cells if (found := readings(cell))}
-        words = [cell for cell in cells if cell not in numbers]
-        split = {word: split_unit(word) for word in words}
-        measured = {word: found for word in words if (found := readings(split[word][0]))}
-        units = {split[word][1] for word in measured}
-        if len(units) == 1 and (not numbers or units < set(_CURRENCY)):
-            return Scan(numbers | measured, [w for w in words if w not in measured], units.pop())
-        return Scan(numbers, words)
-
-    def values(self, column: Column, scan: Scan, advice: str = _RETYPE) -> np.ndarray:
-        """The values of a column that must hold numbers; anything else in it is refused."""
-        if scan.words:
-            word = scan.words[0]
-            raise column.fault(
-                word,
-                f"is {'infinite' if _INFINITY.fullmatch(word) else 'not a number'}; correct it, or "
-                f"list it under the option 'gaps'{advice}",
-            )
-        marks = self._proved_marks(scan)
-        value_of = {
-            cell: self._value(column, cell, found, marks) for cell, found in scan.numbers.items()
-        }
-        codes, distinct = column.factorized
-        values = np.array([value_of.get(cell, np.nan) for cell in distinct], dtype=float)[codes]
-        if not marks and not self.options.decimal:
-            self._note_thousands(column, scan, value_of)
-        if np.isinf(values).any():
-            raise column.fault(column.cells[np.isinf(values)][0], "is too large to compute with")
-        return self._without_coded_gaps(values)
-
-    def _note_thousands(self, column: Column, scan: Scan, value_of: dict[str, float]) -> None:
-        """Say so when only other columns showed that a mark separates thousands."""
-        for cell, found in scan.numbers.items():
-            if abs(value_of[cell]) > min(map(abs, found.values())):
-                self.grid.notes.append(
-                    f"Column {column.name!r}: read {cell} as {value_of[cell]:g}, "
-                    "going by the decimal mark of the other columns."
-                )
-                return
-
-    def _value(self, column: Column, cell: str, found: dict[str, float], marks: set[str]) -> float:
-        if len(set(found.values())) == 1:
-            return next(iter(found.values()))
-        if not self.grid.was_typed(cell):
-            return found["."]
-        if self.options.decimal:
-            return found[self.options.decimal]
-        marks = marks or self._file_marks
-        if len(marks) == 1:
-            return found[next(iter(marks))]
-        if self.grid.decimal == "." and "." in cell and not marks:
-            return found["."]
-        raise column.fault(
-            cell, f"may be {found['.']:g} or {found[',']:g}; set the option 'decimal' to '.' or ','"
-        )
-
-    def _proved_marks(self, scan: Scan) -> set[str]:
-        """The decimal marks of the cells that can be read in one way only."""
-        return {
-            next(iter(found))
-            for cell, found in scan.numbers.items()
-            if len(found) == 1 and self.grid.was_typed(cell)
-        }
-
-    @cached_property
-    def _file_marks(self) -> set[str]:
-        top = np.arange(min(len(self.columns[0].cells), 1000))
-        scans = (self.scan(column.take(top)) for column in self.columns)
-        return {mark for scan in scans if not scan.words for mark in self._proved_marks(scan)}
+    marked = cells[:50].to_pylist() if source.grid.typed != () or mark == "," else []
+    if not any(mark in cell and len(readings(cell)) == 1 for cell in filter(None, marked)):
+        if not marked or not pc.match_substring(cells, mark).true_count:
+            mark = ""
+        elif source.grid.typed is not None or _assumed_mark(source, told, set()) != mark:
+            return None
+    is_typed = mark == "," or source.grid.typed is None
+    return _finished(numbers, replace(told, decimal=mark * is_typed, unit=column.unit), told)
 
 
-def _plain_with(numbers: np.ndarray, mark: str) -> np.ndarray | None:
-    """The values, if every cell is a finite number with this decimal mark and nothing else."""
-    if mark == "," and _holds(numbers, "."):
-        return None
-    pointed = np.strings.replace(numbers, ",", ".") if mark == "," else numbers
+def _floats(cells: pa.Array) -> np.ndarray | None:
     try:
-        values = pointed.astype(float)
-    except ValueError:
+        cells[:20].cast(pa.float64())  # Arrow would word a complaint about every cell
+        numbers = cells.cast(pa.float64())
+    except pa.ArrowInvalid:
         return None
-    if not np.isfinite(values).all() or _holds(numbers, "_"):  # float() takes 1_2 for 12
-        return None
-    return values if _settles(numbers, mark) else None
+    values = numbers.to_numpy(zero_copy_only=False, writable=True)
+    return values if np.isfinite(values).sum() == len(values) - cells.null_count else None
 
 
-def _settles(numbers: np.ndarray, mark: str) -> bool:
-    """Whether the mark is absent, or some number shows that it does not separate thousands."""
-    marked = numbers[np.strings.find(numbers, mark) >= 0][:200].tolist()
-    return not marked or any(len(readings(cell)) == 1 for cell in marked)
+def _finished(values: np.ndarray, found: Notation, told: Notation) -> Numbers:
+    for marker in told.marker_numbers:
+        values[values == marker] = np.nan
+    return Numbers(values, found)
 
 
-def _holds(cells: np.ndarray, character: str) -> bool:
-    return bool((np.strings.find(cells, character) >= 0).any())
+def scan(column: Column, told: Notation) -> Scan:
+    """Sort a column's cells. A unit counts only if every number carries it."""
+    cells = [c for c in column.counts if c not in told.markers and not is_missing_number(c)]
+    numbers = {cell: found for cell in cells if (found := readings(cell))}
+    split = {cell: split_unit(cell) for cell in cells if cell not in numbers}
+    measured = {word: found for word in split if (found := readings(split[word][0]))}
+    units = {split[word][1] for word in measured}
+    if len(units) == 1 and (not numbers or units < {*CURRENCIES, told.unit}):
+        return Scan(numbers | measured, [w for w in split if w not in measured], units.pop())
+    return Scan(numbers, list(split))
+
+
+def read_numbers(column: Column, source: Source, told: Notation, found: Scan) -> Numbers:
+    """The values of a column that must hold numbers; anything else in it is refused."""
+    for word in found.words[:1]:
+        retype = ", or the column under the option 'categorical' or the option 'ignore'"
+        raise column.fault(
+            word,
+            f"is {'infinite' if _INFINITY.fullmatch(word) else 'not a number'}; correct it, or "
+            f"list it under the option 'gaps'{retype * (told.unit is None)}",
+        )
+    was_typed = source.grid.was_typed
+    proved = {
+        m for c, each in found.numbers.items() if len(each) == 1 and was_typed(c) for m in each
+    }
+    value_of = {cell: next(iter(each.values())) for cell, each in found.numbers.items()}
+    doubtful = [
+        c for c, each in found.numbers.items() if len({*each.values()}) > 1 and was_typed(c)
+    ]
+    mark = _assumed_mark(source, told, proved) if doubtful or proved else ""
+    for cell in doubtful:
+        by_mark = found.numbers[cell]
+        # That a mark is the file's custom is no reason to make 1234 of 1,234.
+        if not mark or not (mark in cell or proved or _settled_mark(source, told)):
+            raise column.fault(
+                cell,
+                f"may be {by_mark['.']:g} or {by_mark[',']:g}; "
+                "set the option 'decimal' to '.' or ','",
+            )
+        value_of[cell] = by_mark[mark]
+    if doubtful and mark not in doubtful[0] and not (proved or source.options.decimal):
+        source.note(
+            column,
+            f"read {doubtful[0]} as {value_of[doubtful[0]]:g}, going by the decimal mark of "
+            f"{'the other columns' if source.decimal_marks else 'the training table'}; "
+            "the option 'decimal' overrules that",
+        )
+    codes, distinct = column.factorized
+    for cell in filter(lambda cell: np.isinf(value_of[cell]), value_of):
+        raise column.fault(cell, "is too large to compute with")
+    values = np.array([value_of.get(cell, np.nan) for cell in distinct], dtype=float)[codes]
+    return _finished(values, replace(told, decimal=mark, unit=found.unit or column.unit), told)
+
+
+def _assumed_mark(source: Source, told: Notation, proved: set[str]) -> str:
+    """The decimal mark for cells such as 1.234, or "" if that is open."""
+    if proved and not source.options.decimal:
+        return min(proved) * (len(proved) == 1)
+    return _settled_mark(source, told) or source.grid.decimal * (not source.decimal_marks)
+
+
+def _settled_mark(source: Source, told: Notation) -> str:
+    if source.options.decimal:
+        return source.options.decimal
+    return min(source.decimal_marks) if len(source.decimal_marks) == 1 else told.decimal
+
+
+def check_extremes(column: Column, source: Source, values: np.ndarray) -> None:
+    """Refuse a code such as -999 that nobody declared, and point out cells far from the rest."""
+    distinct = np.unique(values[~np.isnan(values)])
+    if len(distinct) < 3:
+        return
+    tenth = max(len(distinct) // 10, 1)
+    for end in (distinct[0], distinct[-1]):
+        if _CODE.fullmatch(f"{end:.15g}") and _stands_apart(end, distinct, values):
+            raise column.fault(
+                column.cells[int(np.argmax(values == end))].as_py(),
+                "lies far from the other values, like a code for a missing one; list it under the "
+                "option 'gaps', or, if it is real, the column under the option 'keep'",
+            )
+    lacks_zero = distinct[1] > 0 or (distinct[1] == 0 and (distinct % 1).any())
+    if distinct[0] == -1 and len(distinct) > 10 and lacks_zero and (values == -1).sum() > 2:
+        source.note(column, f"-1 is its only negative value. {_ADVICE}")
+    distance = np.abs(values - distinct[len(distinct) // 2])
+    far = distance > _FAR * (distinct[-tenth - 1] - distinct[tenth])
+    # A long tail thins out by degrees; a slip stands alone.
+    if len(distinct) > 10 and far.any() and distance[far].min() > 10 * np.nanmax(distance[~far]):
+        cells, lines = column.cells.filter(far).to_pylist(), column.lines[far].tolist()
+        where = f"{abridged(cells, 5)} in {column.row_word} {abridged(lines, 5)}"
+        source.note(column, f"far from the other values, which can spoil a fit: {where}. {_ADVICE}")
+
+
+def _stands_apart(code: float, distinct: np.ndarray, values: np.ndarray) -> bool:
+    others = distinct[
+        [not _CODE.fullmatch(f"{each:.15g}") or abs(each) < abs(code) / 2 for each in distinct]
+    ]
+    if len(others) < 2 or (abs(code) < 100 and (values == code).sum() < 2):
+        return False
+    gap = np.abs(others - code).min()
+    return bool(gap > 2 * np.ptp(others) or code < 0 <= others[0])

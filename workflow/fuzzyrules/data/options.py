@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
 from fuzzyrules.errors import InputError
 
@@ -24,6 +25,8 @@ class ReadOptions:
         The row of names, counting the file's rows from 1. Rows above it are left out.
     skip_rows : sequence of int
         Rows to leave out, counted in the same way.
+    keep_rows : sequence of int
+        Rows that are data, although they look like a title, a note or a total.
     separator : str, optional
         One character, ``"tab"`` or ``"space"``.
     decimal : {".", ","}, optional
@@ -35,9 +38,10 @@ class ReadOptions:
     ignore : sequence of str or int
         Columns to leave out.
     keep : sequence of str or int
-        Columns that are features although they look like row numbers, names or dates.
+        Columns to use as they are written: although they look like ids or dates, and with
+        ``-999``, ``NA`` and each spelling as values of their own.
     gaps : sequence of str
-        Further cells that mean a gap, such as ``"-999"``.
+        Further cells that mean a missing value, such as ``"-999"``.
     leak_guard : bool
         Whether copies of a row, and rows with the same id, stay on one side of a split.
 
@@ -51,6 +55,7 @@ class ReadOptions:
     header: bool | None = None
     header_row: int | None = None
     skip_rows: Sequence[int] = ()
+    keep_rows: Sequence[int] = ()
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
@@ -61,12 +66,20 @@ class ReadOptions:
     leak_guard: bool = True
 
     def __post_init__(self) -> None:
-        for name in ("skip_rows", "categorical", "ignore", "keep", "gaps"):
+        for name in ("skip_rows", "keep_rows", "categorical", "ignore", "keep", "gaps"):
             given = getattr(self, name) or ()
             listed = (given,) if isinstance(given, str | int) else tuple(given)
             object.__setattr__(self, name, tuple(map(str, listed)) if name == "gaps" else listed)
-        if self.header not in (None, True, False):
-            raise InputError(f"the option 'header' is true or false, not {self.header!r}")
+        for name in ("header", "leak_guard"):
+            if (value := getattr(self, name)) not in (None, True, False):
+                raise InputError(f"the option {name!r} is true or false, not {value!r}")
+        for name in ("header_row", "skip_rows", "keep_rows"):
+            rows = getattr(self, name)
+            for row in rows if isinstance(rows, tuple) and name != "header_row" else [rows]:
+                if row is not None and not (isinstance(row, Integral) and int(row) > 0):
+                    raise InputError(f"the option {name!r} counts rows from 1, so not {row!r}")
+        if self.header is False and self.header_row:
+            raise InputError("the option 'header_row' names a header, and 'header' denies one")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"the option 'decimal' is '.' or ',', not {self.decimal!r}")
         if self.separator not in (None, "tab", "space") and (

@@ -29,27 +29,34 @@ def find_groups(table: LoadedTable) -> Grouping:
     own = table.aside.iloc[:, 0].to_numpy() if table.aside.shape[1] else None
     if not table.options.leak_guard:
         return Grouping(own, None, [])
-    keys, notes = [], []
-    if own is None:
-        for name, ids in table.ids.items():
-            if ids.dropna().duplicated().any():
-                keys.append(ids.to_numpy())
-                notes.append(
-                    f"Column {name!r} repeats, so the rows of each of its {ids.nunique():,} ids "
-                    f"stay on one side of a split; to split them freely, set {_SWITCH}."
-                )
-    cells = _hashed_cells(table.X)
-    rows = cells.sum(axis=0)
-    if _exceed_chance(cells) and (own is None or _count(rows, own) > _count(rows)):
-        keys.append(rows)
-        notes.append(
-            f"{len(rows) - _count(rows):,} of {len(rows):,} rows repeat another row, more than "
-            f"chance explains, so copies stay on one side of a split; to split them freely, set "
-            f"{_SWITCH}."
-        )
+    _, copies, notes = find_copies(table.X)
     if own is not None:
-        return Grouping(_joined([own, *keys]) if keys else own, None, notes)
+        if copies is None or _count(copies, own) == _count(copies):
+            return Grouping(own, None, [])
+        return Grouping(_joined([own, copies]), None, notes)
+    keys = []
+    for name, ids in table.ids.items():
+        if ids.dropna().duplicated().any():
+            keys.append(ids.to_numpy())
+            notes.append(
+                f"Column {name!r} repeats, so the rows of each of its {ids.nunique():,} ids stay "
+                f"on one side of a split; to split them freely, set {_SWITCH}."
+            )
+    keys += [] if copies is None else [copies]
     return Grouping(None, _joined(keys) if keys else None, notes)
+
+
+def find_copies(X: pd.DataFrame) -> Grouping:
+    """Link the exact copies of each row, if the table is too fine-grained for them to be chance."""
+    cells = _hashed_cells(X)
+    if not _exceed_chance(cells):
+        return Grouping(None, None, [])
+    rows = pd.factorize(cells.sum(axis=0))[0]
+    note = (
+        f"{len(rows) - _count(rows):,} of {len(rows):,} rows repeat another row, more than chance "
+        f"explains, so copies stay on one side of a split; to split them freely, set {_SWITCH}."
+    )
+    return Grouping(None, rows, [note])
 
 
 def check_test_rows(training: LoadedTable, test: LoadedTable) -> list[str]:
@@ -70,14 +77,13 @@ def check_test_rows(training: LoadedTable, test: LoadedTable) -> list[str]:
             f"{test.file}: {overlap}, so the scores would be too high; {sheet}remove those rows, "
             f"or set {_SWITCH}"
         )
-    notes = [f"{overlap}: too few to stop for."] if is_suspect else []
+    notes = [f"{overlap}, which may raise the scores a little."] if is_suspect else []
     for name, ids in test.ids.items():
-        if training.ids[name].dropna().duplicated().any() and (
-            shared := ids.dropna().isin(training.ids[name]).sum()
-        ):
-            raise InputError(
-                f"{test.file}: {shared:,} test rows have a {name!r} that is also in the training "
-                f"rows, so the scores may be too high; part the files by it, or set {_SWITCH}"
+        known = training.ids[name].dropna()
+        if known.duplicated().any() and (shared := ids.isin(known).sum()):
+            notes.append(
+                f"{shared:,} test rows have a {name!r} that is also in the training rows, so the "
+                f"scores do not hold for new ones; for those, use one file with 'group'."
             )
     return notes
 

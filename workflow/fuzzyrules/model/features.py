@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,13 +10,15 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from fuzzyrules.data.notation import Notation
+from fuzzyrules.data.cells import is_missing_number, readings, split_unit
+from fuzzyrules.data.notation import PLAIN, Notation, notations_of
 from fuzzyrules.errors import InputError
 from fuzzyrules.model.terms import Floats, all_finite, require
 
 # Squares of training values, and differences of any two values, stay finite.
 LARGEST_TRAINING_VALUE = 1e150
 LARGEST_VALUE = 1e300
+_MOST_STEPS_OF_A_SCALE = 12
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Feature:
     A categorical column is encoded as positions in `categories`. `typical` is the median, or the
     commonest category's position. `variable` groups columns of ready-made membership degrees.
     `ordered` says that the order of `categories` has a meaning, and `notation` how the column was
-    written in the training file.
+    written in the training file. `two_valued` marks numbers that took just two values.
     """
 
     name: str
@@ -37,6 +39,7 @@ class Feature:
     variable: str = ""
     ordered: bool = False
     notation: Notation = Notation()  # noqa: RUF009 (it is frozen)
+    two_valued: bool = False
 
     def __post_init__(self) -> None:
         require(all_finite(self.low, self.high), f"the range of {self.name!r} must be finite")
@@ -60,16 +63,20 @@ def describe(table: pd.DataFrame) -> tuple[Feature, ...]:
     """The features of a training table. Text, booleans and pandas categories are categorical."""
     names = column_names(table)
     _refuse_repeats(names, names)
-    return tuple(_describe(name, table.iloc[:, j]) for j, name in enumerate(names))
+    notations = notations_of(table)
+    return tuple(
+        _describe(name, table.iloc[:, j], notations.get(name, PLAIN))
+        for j, name in enumerate(names)
+    )
 
 
 def encode(table: pd.DataFrame, features: Sequence[Feature]) -> Floats:
-    """The table as floats, column for column: NaN for a gap or for a category never seen."""
+    """The table as floats, column for column: NaN for a missing value or an unseen category."""
     X = np.empty((len(table), len(features)))
     for j, feature in enumerate(features):
         column = table.iloc[:, j]
         if feature.is_categorical:
-            X[:, j] = _category_codes(column, feature.categories)
+            X[:, j] = _category_codes(column, feature.categories, feature.notation)
         else:
             X[:, j] = np.clip(_known_numbers(column, feature), -LARGEST_VALUE, LARGEST_VALUE)
     return X
@@ -106,49 +113,108 @@ def _refuse_repeats(wanted: Sequence[str], present: Sequence[str]) -> None:
             raise InputError(f"{counts[name]} columns are named {name!r}; rename all but one.")
 
 
-def _describe(name: str, column: pd.Series) -> Feature:
+def _describe(name: str, column: pd.Series, notation: Notation) -> Feature:
     if column.dtype.kind in "mMc":
         raise InputError(f"Column {name!r} holds {column.dtype}; convert it to numbers or text.")
     known = column.dropna()
-    if known.empty:
+    if not known.empty and _is_categorical(name, known):
+        return _describe_categories(name, known, notation)
+    values = _plain_numbers(known)
+    values = values[~np.isnan(values)]
+    if not len(values):
         return Feature(name, 0.0, 0.0, 0.0)
-    declared = isinstance(column.dtype, pd.CategoricalDtype)
-    values = _numbers(known)
-    if declared or types.infer_dtype(known) == "boolean" or np.isnan(values).any():
-        categories = tuple(sorted({_category_text(value) for value in _factorize(known)[1]}))
-        commonest = np.bincount(_category_codes(known, categories).astype(np.intp)).argmax()
-        return Feature(name, 0.0, len(categories) - 1.0, float(commonest), categories)
     if np.abs(values).max() > LARGEST_TRAINING_VALUE:
         raise InputError(
             f"Column {name!r} holds infinity or a value beyond {LARGEST_TRAINING_VALUE:g}."
         )
-    return Feature(name, float(values.min()), float(values.max()), float(np.median(values)))
+    if np.isin(notation.marker_numbers, values).any():  # put there since the file was read
+        notation = replace(notation, markers=())
+    low, high, median = float(values.min()), float(values.max()), float(np.median(values))
+    two_valued = low < high and bool(((values == low) | (values == high)).all())
+    return Feature(name, low, high, median, notation=notation, two_valued=two_valued)
 
 
-def _numbers(column: pd.Series) -> Floats:
-    """The column as floats, with NaN for whatever is not a number."""
+def _is_categorical(name: str, known: pd.Series) -> bool:
+    """Text is, unless it is numbers and missing values. A stray word among numbers is refused."""
+    if isinstance(known.dtype, pd.CategoricalDtype) or types.infer_dtype(known) == "boolean":
+        return True
+    if types.is_numeric_dtype(known):
+        return False
+    distinct = pd.Series(_factorize(known)[1])
+    others = [str(each).strip() for each in distinct[np.isnan(_plain_numbers(distinct))]]
+    words = [text for text in others if not is_missing_number(text)]
+    numbers = len(distinct) - len(others)
+    spelt = sum(bool(readings(split_unit(word)[0])) for word in words)  # 1,5 or 12 kg
+    if words and numbers + spelt > max(_MOST_STEPS_OF_A_SCALE, 4 * (len(words) - spelt)):
+        raise InputError(
+            f"Column {name!r} holds numbers, but also {words[0]!r}. Correct it, read the file with "
+            "read_table, or make the column a pandas category."
+        )
+    # Beside one or two numbers, "none" is a step of the scale.
+    return bool(words) or numbers == 0 or (numbers < 3 and "none" in map(str.lower, others))
+
+
+def _describe_categories(name: str, known: pd.Series, notation: Notation) -> Feature:
+    ordered = bool(getattr(known.dtype, "ordered", False))
+    texts = dict.fromkeys(
+        map(_category_text, _factorize(known.sort_values() if ordered else known)[1])
+    )
+    categories = tuple(texts if ordered else sorted(texts))
+    commonest = np.bincount(_category_codes(known, categories, notation).astype(np.intp)).argmax()
+    last = len(categories) - 1.0
+    return Feature(
+        name, 0.0, last, float(commonest), categories, ordered=ordered, notation=notation
+    )
+
+
+def _plain_numbers(column: pd.Series) -> Floats:
+    """The column as floats, with NaN for whatever is not a number as Python writes it."""
     if not types.is_numeric_dtype(column):
         column = pd.to_numeric(column.astype(object), errors="coerce")
     return np.asarray(column.to_numpy(dtype=np.float64, na_value=np.nan))
 
 
 def _known_numbers(column: pd.Series, feature: Feature) -> Floats:
-    values = _numbers(column)
-    unreadable = np.isnan(values) & column.notna().to_numpy()
-    # A column that was empty in training has no type, and no rule reads it.
-    if unreadable.any() and not feature.is_constant:
-        example = column.iloc[int(unreadable.argmax())]
-        raise InputError(f"Column {feature.name!r} must hold numbers, but has {example!r}.")
-    return values
+    if types.is_numeric_dtype(column):
+        values = _plain_numbers(column)
+    else:
+        positions, distinct = _factorize(column)
+        plain = _plain_numbers(pd.Series(distinct))
+        read = [
+            _number_in(value.strip(), number, feature) if isinstance(value, str) else number
+            for value, number in zip(distinct, plain, strict=True)
+        ]
+        for value, number in zip(distinct, read, strict=True):
+            if np.isnan(number) and not isinstance(value, str) and not feature.is_constant:
+                raise InputError(f"Column {feature.name!r} must hold numbers, but has {value!r}.")
+        values = np.array([*read, np.nan])[positions]  # a missing value's position is −1
+    markers = feature.notation.marker_numbers
+    return np.where(np.isin(values, markers), np.nan, values) if markers else values
 
 
-def _category_codes(column: pd.Series, categories: Sequence[str]) -> Floats:
-    exact = {text: code for code, text in enumerate(categories)}
-    loose = {text.strip().casefold(): code for text, code in exact.items()}
+def _number_in(text: str, plain: float, feature: Feature) -> float:
+    """Text as it would have been read in the training file."""
+    notation = feature.notation
+    if not np.isnan(plain) and notation.decimal != ",":
+        return plain
+    if text in notation.markers or is_missing_number(text):
+        return np.nan
+    digits, unit = split_unit(text)
+    found = readings(digits)
+    if notation.accepts(unit) and (notation.decimal in found or len(set(found.values())) == 1):
+        return found.get(notation.decimal, next(iter(found.values())))
+    if feature.is_constant:  # it may have been empty in training, and no rule reads it
+        return np.nan
+    wanted = f"numbers in {notation.unit}" if notation.unit else "numbers"
+    raise InputError(f"Column {feature.name!r} must hold {wanted}, but has {text!r}.")
+
+
+def _category_codes(column: pd.Series, categories: Sequence[str], notation: Notation) -> Floats:
     positions, values = _factorize(column)
-    texts = map(_category_text, values)
-    codes = [exact.get(text, loose.get(text.strip().casefold(), np.nan)) for text in texts]
-    return np.array([*codes, np.nan])[positions]  # a gap's position is −1
+    # A missing value's position is −1, which picks the blank cell at the end.
+    blank = notation.match([""], categories) if "" in dict(notation.aliases) else [-1]
+    codes = np.array([*notation.match(map(_category_text, values), categories), *blank])
+    return np.where(codes < 0, np.nan, codes)[positions]
 
 
 def _factorize(column: pd.Series) -> tuple[Any, Any]:
@@ -159,7 +225,7 @@ def _factorize(column: pd.Series) -> tuple[Any, Any]:
 
 
 def _category_text(value: object) -> str:
-    # A gap elsewhere in the column turns the code 2 into 2.0; it is still the same category.
+    # A missing value in the column turns the code 2 into 2.0; it is still the same category.
     if isinstance(value, Real) and not isinstance(value, Integral) and float(value).is_integer():
         return str(int(float(value)))
     return str(value)

@@ -5,34 +5,35 @@ No library reads all three: SciPy's lacks sparse rows and strings, liac-arff dat
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import dropwhile
+from typing import NamedTuple
 
-from fuzzyrules.data.formats.text import lines_of
-from fuzzyrules.data.grid import Declared, Grid, listing, quoted, stack_rows
-from fuzzyrules.data.spelling import key_of
+from fuzzyrules.data.cells import abridged, key_of, quoted
+from fuzzyrules.data.grid import Declared, Grid, stack_rows
 from fuzzyrules.errors import InputError
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _FIRST_ATTRIBUTE = re.compile(r"^[ \t]*@attribute\s", re.I | re.M)
 _LONGEST_PREAMBLE = 200_000
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.I)
-_VALUE = re.compile(rf"\s*({_QUOTED}|[^,]*)\s*,")
-_SPACED_VALUE = re.compile(rf"{_QUOTED}|\S+")
-_SPARSE_VALUE = re.compile(rf"\s*(\d+)\s+({_QUOTED}|[^,]*)\s*,")
-_UNCOMMENTED = re.compile(rf"(?:{_QUOTED}|[^%\s]+%*|\s+(?![\s%]))*+")
-_GAPS = frozenset({"?", "<null>", ""})
-Lines = Iterator[tuple[int, str]]
+_BETWEEN_COMMAS = re.compile(rf"\s*({_QUOTED}|[^,]*)\s*,")
+_TOKEN = re.compile(rf"{_QUOTED}|[^\s,]+")
+_SPARSE_VALUE = re.compile(rf"[\s,]*(\d+)\s+({_QUOTED}|[^,]*[^,\s])[\s,]*")
+_WEIGHT = re.compile(r"(?<=.)[\s,]*\{\s*(\d*\.?\d+)\s*\}$")
+# A percent sign starts a comment, unless it is quoted or ends a value such as 50%.
+_UNCOMMENTED = re.compile(rf"(?:{_QUOTED}|(?<=\d)%(?=\s*(?:[,}}]|$))|[^%])*+")
+_ESCAPES = {"t": "\t", "n": "\n", "r": "\r", **{each: each for each in "\\'\"%"}}
+_MISSING = ("?", "<null>", "")
+NumberedLines = Iterator[tuple[int, str]]
 
 
-@dataclass(frozen=True)
-class Attribute:
+class Attribute(NamedTuple):
     """A declared column. Sparse rows leave out cells that equal `default`."""
 
     name: str
-    declared: Declared | None
-    default: str
-    values: frozenset[str] | None = None
+    declared: Declared
+    default: str = "?"
+    values: frozenset[str] = frozenset()
 
 
 def matches(text: str) -> bool:
@@ -42,30 +43,31 @@ def matches(text: str) -> bool:
 
 def read(text: str) -> Grid:
     """Read the declarations, then the rows."""
-    stripped = (_uncommented(line.strip()) for line in lines_of(text))
+    stripped = (_uncommented(line).strip() for line in text.split("\n"))
     filled = ((number, line) for number, line in enumerate(stripped, start=1) if line)
     lines = dropwhile(lambda line: not line[1].startswith("@"), filled)
     attributes, roles = _declarations(lines)
     names = [attribute.name for attribute in attributes]
-    outputs = roles.get("output", [])
-    used = set(map(key_of, roles.get("input", names) + outputs[:1]))
+    inputs = set(map(key_of, roles.get("input", names)))
+    unused = [name for name in names if key_of(name) not in inputs]
+    outputs = roles.get("output", unused)
     return Grid(
         *stack_rows((number, _row(number, line, attributes)) for number, line in lines),
         format="KEEL" if roles else "ARFF",
         row_word="line",
         typed=(),
         names=names,
-        declared={i: each.declared for i, each in enumerate(attributes) if each.declared},
+        declared=dict(enumerate(each.declared for each in attributes)),
         target=outputs[0] if len(outputs) == 1 else None,
-        unused=[name for name in names if key_of(name) not in used],
+        unused=set(unused),
     )
 
 
 def _uncommented(line: str) -> str:
-    return match.group() if "%" in line and (match := _UNCOMMENTED.match(line)) else line
+    return match[0] if "%" in line and (match := _UNCOMMENTED.match(line)) else line
 
 
-def _declarations(lines: Lines) -> tuple[list[Attribute], dict[str, list[str]]]:
+def _declarations(lines: NumberedLines) -> tuple[list[Attribute], dict[str, list[str]]]:
     attributes: list[Attribute] = []
     roles: dict[str, list[str]] = {}
     for number, line in lines:
@@ -73,76 +75,94 @@ def _declarations(lines: Lines) -> tuple[list[Attribute], dict[str, list[str]]]:
         if keyword == "@data" and attributes:
             return attributes, roles
         if keyword in ("@input", "@inputs", "@output", "@outputs"):
-            roles[keyword.strip("@s")] = _cells(line[len(keyword) :])
+            roles[keyword.strip("@s")] = list(map(_unquoted, _listed(line[len(keyword) :])))
         elif keyword != "@relation" and not keyword.startswith("#"):
-            while "{" in line and "}" not in line and (more := next(lines, None)):
-                line += more[1]
+            is_open = "{" in (bare := re.sub(_QUOTED, "", line)) and "}" not in bare
+            while is_open and (more := next(lines, None)):
+                line, is_open = f"{line} {more[1]}", "}" not in more[1]
             attributes.append(_attribute(number, line))
     raise InputError("the file has no @data line")
 
 
 def _attribute(number: int, line: str) -> Attribute:
+    """An attribute's own weight is read past, as most of Weka's learners do."""
     if match := _ATTRIBUTE.fullmatch(line):
-        name, kind = _unquoted(match.group(1)), match.group(2)
+        name, kind = _unquoted(match[1]), _WEIGHT.sub("", match[2])
         if kind.startswith("{") and kind.endswith("}"):
-            values = _split(kind[1:-1])
-            return Attribute(name, Declared.CATEGORY, values[0], frozenset(values))
+            # Weka parts values at spaces too, while KEEL lets a value hold one.
+            values = [*_listed(kind[1:-1]), *_TOKEN.findall(kind[1:-1]), kind[1:-1]]
+            known = frozenset(map(_unquoted, values))
+            return Attribute(name, Declared("category"), values[0], known)
         if kind.lower().startswith(("numeric", "real", "integer")):
-            return Attribute(name, Declared.NUMBER, "0")
+            return Attribute(name, Declared("number"), "0")
         if kind.lower().startswith(("string", "date")):
-            return Attribute(name, None, "")
+            return Attribute(name, Declared("date" if kind[0] in "dD" else "category"))
     raise InputError(
         f"line {number}: {quoted(line)} is not a numeric, nominal, string or date attribute"
     )
 
 
 def _row(number: int, line: str, attributes: list[Attribute]) -> list[str]:
-    if line.endswith("}") and re.search(r",\s*\{[\d.\s]+\}$", line):
-        raise InputError(f"line {number} gives its row a weight, which no learner here can use")
-    cells = _sparse(number, line, attributes) if line.startswith("{") else _cells(line)
-    if len(cells) == len(attributes) + 1 and not cells[-1]:
-        cells.pop()
-    if len(cells) != len(attributes):
-        raise InputError(f"line {number} has {len(cells)} cells, not {len(attributes)}")
-    for cell, attribute in zip(cells, attributes, strict=True):
-        if attribute.values and cell not in attribute.values and cell not in _GAPS:
-            _check_declared(number, cell, attribute.name, attribute.values)
-    return ["" if cell in _GAPS else cell for cell in cells]
+    if line.endswith("}") and (weight := _WEIGHT.search(line)):
+        if float(weight[1]) != 1:
+            raise InputError(
+                f"line {number} gives its row a weight, which a comparison cannot use; remove it"
+            )
+        line = line[: weight.start()]
+    tokens = _sparse(number, line, attributes) if line[0] == "{" else _dense(line, len(attributes))
+    if len(tokens) != len(attributes):
+        raise InputError(f"line {number} has {len(tokens)} cells, not {len(attributes)}")
+    return [_cell(number, *each) for each in zip(tokens, attributes, strict=True)]
 
 
-def _check_declared(number: int, cell: str, name: str, values: frozenset[str]) -> None:
-    if key_of(cell) not in map(key_of, values):
-        raise InputError(
-            f"line {number}, column {name!r}: {quoted(cell)} is not among the declared "
-            f"values {listing(sorted(values))}"
-        )
+def _cell(number: int, token: str, attribute: Attribute) -> str:
+    if token in _MISSING:  # a quoted '?' is a value
+        return ""
+    cell = _unquoted(token)
+    if not attribute.values or cell in attribute.values:
+        return cell
+    if len(alike := [value for value in attribute.values if key_of(value) == key_of(cell)]) == 1:
+        return alike[0]
+    if cell in _MISSING:
+        return ""
+    raise InputError(
+        f"line {number}, column {attribute.name!r}: {quoted(cell)} is not among the declared "
+        f"values {abridged(sorted(attribute.values))}"
+    )
+
+
+def _dense(line: str, width: int) -> list[str]:
+    tokens = _between_commas(line)
+    if len(tokens) == width + 1 and not tokens[-1]:
+        tokens.pop()
+    return spaced if len(tokens) < width == len(spaced := _TOKEN.findall(line)) else tokens
 
 
 def _sparse(number: int, line: str, attributes: list[Attribute]) -> list[str]:
-    cells = [attribute.default for attribute in attributes]
+    tokens = [attribute.default for attribute in attributes]
     body, position = line[1:-1].strip(), 0
     while position < len(body) or not line.endswith("}"):
-        entry = _SPARSE_VALUE.match(body + ",", position)
-        if not entry or int(entry.group(1)) >= len(cells):
+        entry = _SPARSE_VALUE.match(body, position)
+        if not entry or int(entry[1]) >= len(tokens):
             raise InputError(f"line {number} is not a valid sparse row")
-        cells[int(entry.group(1))], position = _unquoted(entry.group(2)), entry.end()
-    return cells
+        tokens[int(entry[1])], position = entry[2], entry.end()
+    return tokens
 
 
-def _cells(line: str) -> list[str]:
+def _listed(text: str) -> list[str]:
     """Values between commas, or else between spaces."""
-    cells = _split(line)
-    return cells if len(cells) > 1 else list(map(_unquoted, _SPACED_VALUE.findall(line)))
+    tokens = _between_commas(text)
+    return tokens if len(tokens) > 1 else _TOKEN.findall(text) or tokens
 
 
-def _split(values: str) -> list[str]:
-    if "'" not in values and '"' not in values:
-        return [value.strip() for value in values.split(",")]
-    return [_unquoted(value) for value in _VALUE.findall(values + ",")]
+def _between_commas(text: str) -> list[str]:
+    has_quotes = "'" in text or '"' in text
+    return list(
+        map(str.strip, _BETWEEN_COMMAS.findall(text + ",") if has_quotes else text.split(","))
+    )
 
 
-def _unquoted(value: str) -> str:
-    value = value.strip()
-    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
-        return re.sub(r"""\\(['"\\%])""", r"\1", value[1:-1]).strip()
-    return value
+def _unquoted(token: str) -> str:
+    if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
+        return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), token[1:-1]).strip()
+    return token

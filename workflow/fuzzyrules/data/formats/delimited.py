@@ -7,33 +7,36 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from fuzzyrules.data import limits
-from fuzzyrules.data.formats.text import lines_of
-from fuzzyrules.data.grid import Grid, stack_rows
-from fuzzyrules.data.numbers import is_number
+from fuzzyrules.data.cells import is_number
+from fuzzyrules.data.grid import TEXT, Grid, stack_rows
 from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.errors import InputError
 
 _SAMPLE_LINES = 300
 _SAMPLE_CHARACTERS = 200_000
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.I)
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t]) ?'[^'\n]*'(?=[,;\t]|$)", re.M)
 _STILL_JOINED = re.compile(r"[,;\t|]|\d +[-+.]?\d")
 _DECORATION = re.compile(r"```\w*|(?=.*---)[-=+|: ]+")
-Rows = Iterator[tuple[int, list[str]]]
+NumberedRows = Iterator[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
 class Separated:
-    """One character between cells, so that two in a row enclose a gap."""
+    """One character between cells, so that two in a row enclose a blank cell."""
 
     name: str
     separator: str
     quote: str = '"'
 
-    def rows(self, lines: Iterable[str], *, strict: bool) -> Rows:
+    def rows(self, lines: Iterable[str], *, strict: bool) -> NumberedRows:
         reader = csv.reader(
-            lines,
+            (line + "\n" for line in lines),
             delimiter=self.separator,
             quotechar=self.quote,
             skipinitialspace=self.separator != " ",
@@ -58,7 +61,7 @@ class Aligned:
     name: str
     cell_pattern: str
 
-    def rows(self, lines: Iterable[str], *, strict: bool) -> Rows:
+    def rows(self, lines: Iterable[str], *, strict: bool) -> NumberedRows:
         cell = re.compile(rf"""(?:"([^"]*)"|'([^']*)')(?!\S)|({self.cell_pattern})""")
         for number, line in enumerate(lines, start=1):
             yield number, list(map("".join, cell.findall(line)))
@@ -82,31 +85,42 @@ _DIALECTS = (
 def read(text: str, options: ReadOptions) -> Grid:
     """Split text into cells."""
     separator = options.separator
-    if stated := _SEPARATOR_LINE.match(text):
-        separator, text = separator or stated.group(1), "\n" + text[stated.end() :]
-    dialect = _named(separator) if separator else _best_fit(text)
-    if isinstance(dialect, Separated) and _uses_single_quotes(text[:_SAMPLE_CHARACTERS]):
-        dialect = Separated(dialect.name, dialect.separator, quote="'")
-    # Refuse at once what `stack_rows` would refuse only after a long read.
+    lines = ["" if _is_decoration(line) else line for line in text.removesuffix("\n").split("\n")]
+    if stated := _SEPARATOR_LINE.fullmatch(lines[0]):
+        separator, lines[0] = separator or stated[1], ""
+    dialect = _named(separator) if separator else _best_fit(lines, options)
+    split = None
     if isinstance(dialect, Separated):
         limits.CELLS.check(text.count(dialect.separator), "the table")
-    rows = dialect.rows(_undecorated(text), strict=True)
+        if _uses_single_quotes(text[:_SAMPLE_CHARACTERS]):
+            dialect = Separated(dialect.name, dialect.separator, quote="'")
+        split = _split_at_once(lines, dialect, has_quotes=dialect.quote in text)
     return Grid(
-        *stack_rows(row for row in rows if row[1]),
+        *(split or stack_rows(dialect.rows(lines, strict=True))),
         format=dialect.name,
         row_word="line",
         # Semicolons come from countries where 1.234 may well be a whole number.
-        decimal=None if dialect == _SEMICOLONS else ".",
+        decimal="" if dialect.name == _SEMICOLONS.name else ".",
     )
 
 
-def _undecorated(text: str) -> Iterator[str]:
-    """The lines, with the rules and fences of a printed table blanked."""
-    return ("\n" if _is_decoration(line) else line for line in lines_of(text))
+def _split_at_once(
+    lines: list[str], dialect: Separated, *, has_quotes: bool
+) -> tuple[pa.Array, np.ndarray, np.ndarray] | None:
+    """What `stack_rows` gives, but fast; None if quotes do more than enclose a plain cell."""
+    rows = pc.split_pattern(pa.array(lines, TEXT), dialect.separator)
+    cells, quote = rows.flatten(), dialect.quote
+    if has_quotes:
+        with_quote = cells.filter(pc.match_substring(cells, quote))
+        if not pc.all(pc.match_substring_regex(with_quote, f"^{quote}[^{quote}]*{quote}$")).as_py():
+            return None
+        cells = pc.ascii_trim(cells, quote)
+    return cells, rows.value_lengths().to_numpy(), np.arange(1, len(lines) + 1)
 
 
 def _is_decoration(line: str) -> bool:
-    return line[0] in "`-=+|: " and bool(_DECORATION.fullmatch(line.strip()))
+    """The rules and fences of a printed table."""
+    return line[:1] in "`-=+|: " and bool(_DECORATION.fullmatch(line.strip()))
 
 
 def _uses_single_quotes(sample: str) -> bool:
@@ -122,9 +136,11 @@ def _named(separator: str) -> Separated | Aligned:
     return known.get(separator, Separated(f"text separated by {separator}", separator))
 
 
-def _best_fit(text: str) -> Separated | Aligned:
+def _best_fit(lines: list[str], options: ReadOptions) -> Separated | Aligned:
     sample, size = [], 0
-    content = (line for line in _undecorated(text) if line.strip() and line[0] != "#")
+    numbered = islice(enumerate(lines, start=1), (options.header_row or 1) - 1, None)
+    wanted = (line for number, line in numbered if number not in options.skip_rows)
+    content = (line for line in wanted if line.strip() and line[0] != "#")
     for line in islice(content, _SAMPLE_LINES):
         sample.append(line[:_SAMPLE_CHARACTERS])
         size += len(line)
@@ -144,6 +160,6 @@ def _fit(dialect: Separated | Aligned, sample: list[str]) -> float:
     width, count = widths.most_common(1)[0]
     if dialect not in _PUNCTUATED and count <= len(rows) / 2:
         return 0  # a few cells with spaces in them, in a table of one column
-    cells = [cell.strip() for row in rows if len(row) == width for cell in row[:50]]
+    cells = [cell.strip() for row in rows if len(row) == width for cell in row[:20]]
     joined = sum(bool(_STILL_JOINED.search(cell)) and not is_number(cell) for cell in cells)
     return count / len(rows) + 0.9 * (1 - joined / len(cells))

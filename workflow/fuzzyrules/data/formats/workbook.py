@@ -16,8 +16,8 @@ from python_calamine import (
 )
 
 from fuzzyrules.data import limits
-from fuzzyrules.data.grid import Grid, listing, stack_rows
-from fuzzyrules.data.numbers import is_number
+from fuzzyrules.data.cells import abridged, is_number
+from fuzzyrules.data.grid import Grid, stack_rows
 from fuzzyrules.errors import InputError
 
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
@@ -37,9 +37,7 @@ def read(content: bytes, sheet: str | int | None) -> Grid:
         sheets = (book.get_sheet_by_name(name, load_merged_cells=knows_merges) for name in names)
         return _only_table({each.name: _grid(each, knows_merges) for each in sheets})
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(
-            f"cannot be opened as a workbook ({error}); if it is an archive, unpack it first"
-        ) from None
+        raise InputError(f"cannot be opened as a workbook ({error})") from None
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
@@ -80,23 +78,19 @@ def _sheet_name(names: list[str], sheet: str | int) -> str:
             return name
     if str(sheet).isdecimal() and 1 <= int(sheet) <= len(names):
         return names[int(sheet) - 1]
-    raise InputError(f"there is no sheet {sheet!r}; the sheets are {listing(names)}")
+    raise InputError(f"there is no sheet {sheet!r}; the sheets are {abridged(names)}")
 
 
 def _grid(sheet: CalamineSheet, knows_merges: bool) -> Grid:
     name = sheet.name
-    first_row = (sheet.start or (0, 0))[0] + 1
     limits.CELLS.check(sheet.height * sheet.width, f"sheet {name!r}")
     stored = sheet.to_python(skip_empty_area=True)
     if knows_merges:
         _fill_down(stored, sheet)
-    rows = (
-        (number, [_as_text(cell) for cell in row])
-        for number, row in enumerate(stored, start=first_row)
-        if any(cell != "" for cell in row)
-    )
+    stored[:0] = [[]] * (sheet.start or (0, 0))[0]
+    rows = enumerate(([*map(_as_text, row)] if set(row) != {""} else [] for row in stored), start=1)
     typed = {cell.strip() for row in stored for cell in row if isinstance(cell, str)}
-    return Grid(*stack_rows(rows), format=f"workbook, sheet {name}", decimal=None, typed=typed)
+    return Grid(*stack_rows(rows), format=f"workbook, sheet {name}", decimal="", typed=typed)
 
 
 def _fill_down(rows: list[list[Any]], sheet: CalamineSheet) -> None:
@@ -115,26 +109,26 @@ def _as_text(cell: object) -> str:
 
 def _only_table(grids: dict[str, Grid]) -> Grid:
     """A sheet of notes is no rival to a table; a second table is."""
-    filled = {name: grid for name, grid in grids.items() if grid.cells.size}
+    filled = {name: grid for name, grid in grids.items() if len(grid.cells)}
     if not filled:
-        raise InputError(f"there is nothing in the sheets read: {listing(grids)}")
-    largest = max(grid.cells.size for grid in filled.values())
+        raise InputError(f"there is nothing in the sheets read: {abridged(grids)}")
+    largest = max(len(grid.cells) for grid in filled.values())
     tables = [name for name, grid in filled.items() if not _is_notes(grid, largest)] or list(filled)
     if len(tables) > 1:
         raise InputError(
-            f"several sheets hold a table: {listing(tables)}; choose one with the option 'sheet'"
+            f"several sheets hold a table: {abridged(tables)}; choose one with the option 'sheet'"
         )
     table = filled.pop(tables[0])
     if filled:
-        table.notes.append(f"Left out as notes: sheet {listing(filled)}. See the option 'sheet'.")
+        table.notes.append(f"Left out as notes: sheet {abridged(filled)}. See the option 'sheet'.")
     return table
 
 
 def _is_notes(grid: Grid, largest: int) -> bool:
     """Whether a sheet is one row or column, or a codebook: small, and mostly distinct words."""
-    if min(grid.cells.shape) == 1:
+    if min((grid.counts > 0).sum(), grid.widths.max()) == 1:
         return True
-    if grid.cells.size > largest / 5:
+    if len(grid.cells) > largest / 5:
         return False
-    cells = list(filter(None, grid.cells.ravel().tolist()))
+    cells = list(filter(None, grid.cells.to_pylist()))
     return len(set(filterfalse(is_number, cells))) > len(cells) / 2

@@ -74,7 +74,7 @@ def test_encodings(saved, encoding):
     [
         *((name, "cp1252") for name in ("größe", "año", "température °C", "µg/L", "età")),
         ("длина волны", "cp1251"),
-        ("長さと重さ", "cp932"),
+        ("花びらの長さと種類", "cp932"),
     ],
 )
 def test_a_few_words_among_numbers_tell_the_code_page(saved, name, encoding):

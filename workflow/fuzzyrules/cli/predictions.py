@@ -5,14 +5,14 @@ from typing import BinaryIO
 import numpy as np
 import pandas as pd
 
-from fuzzyrules.data.new_rows import Unlabelled
+from fuzzyrules.data.new_rows import MatchedTable
 from fuzzyrules.export.escaping import spreadsheet_text
 from fuzzyrules.model import RuleBase
 from fuzzyrules.model.features import encode
 from fuzzyrules.model.inference import NO_RULE, Decisions, decide
 
 
-def with_predictions(base: RuleBase, rows: Unlabelled) -> tuple[pd.DataFrame, list[str]]:
+def with_predictions(base: RuleBase, rows: MatchedTable) -> tuple[pd.DataFrame, list[str]]:
     """The file's cells with the answers on their right, and what the user should know of them."""
     decisions = decide(base, encode(rows.X, base.features))
     answers = pd.DataFrame(

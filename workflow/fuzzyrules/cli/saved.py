@@ -75,13 +75,11 @@ def predict(
     check_outputs([output], inputs=[model, file])
     check_suffix(output, PREDICTION_SUFFIXES)
     from fuzzyrules.cli.predictions import with_predictions, write_table
-    from fuzzyrules.data.new_rows import read_unlabelled
+    from fuzzyrules.data.new_rows import read_like
     from fuzzyrules.storage import load_rule_base
 
     base = load_rule_base(model)
-    rows = read_unlabelled(
-        file, {each.name: each.categories or None for each in base.features}, reading
-    )
+    rows = read_like(file, base.features, reading)
     table, notes = with_predictions(base, rows)
     remark(*rows.notes, *notes)
     with destination(output) as stream:

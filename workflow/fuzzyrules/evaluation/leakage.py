@@ -122,7 +122,7 @@ def _exceed_chance(cells: np.ndarray, is_test: np.ndarray | None = None) -> bool
         if share <= 0.5  # a column that is nearly constant would make much of very few pairs
     ]
     expected = max([every * agreeing.prod(), *nearly])
-    return bool(equal > _TIMES_CHANCE * (expected + np.sqrt(expected)))
+    return bool(equal > _TIMES_CHANCE * (expected + 2 * np.sqrt(expected)))
 
 
 def _is_excerpt(test: np.ndarray, training: np.ndarray) -> bool:

@@ -3,10 +3,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn import metrics
 
 from fuzzyrules import InputError
-from fuzzyrules.evaluation.metrics import Predictions, check_metric, confusion, score
+from fuzzyrules.evaluation.metric_names import STANDARD
+from fuzzyrules.evaluation.metrics import (
+    Predictions,
+    check_metric,
+    confusion,
+    make_metric,
+    positive_position,
+    score,
+)
 
 SICK = np.array([0.1, 0.2, 0.7, 0.6, 0.9])
 TWO = Predictions(
@@ -20,6 +30,7 @@ TWO = Predictions(
         ("accuracy", 4 / 5),
         ("balanced_accuracy", 5 / 6),
         ("macro_f1", 0.8),
+        ("g_mean", (2 / 3) ** 0.5),
         ("precision", 2 / 3),
         ("precision_macro", 5 / 6),
         ("roc_auc", 5 / 6),
@@ -76,3 +87,98 @@ def test_every_name_in_scikit_learn_is_refused_or_gives_a_number(classes):
             values |= score(made, [name])
     assert values["zero_one_loss"] == pytest.approx(0.2)
     assert "confusion_matrix" not in values
+
+
+@pytest.mark.filterwarnings("ignore")
+@settings(max_examples=25, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1))
+def test_the_metrics_from_counts_are_scikit_learns(pairs):
+    actual, predicted = np.array(pairs).T
+    values = score(Predictions("abcd", actual, predicted), [*STANDARD, "precision_per_class"])
+    each = metrics.precision_score(
+        actual, predicted, labels=range(4), average=None, zero_division=np.nan
+    )
+    expected = [
+        metrics.accuracy_score(actual, predicted),
+        metrics.balanced_accuracy_score(actual, predicted),
+        metrics.f1_score(actual, predicted, average="macro"),
+        *each,
+    ]
+    assert list(values.values()) == pytest.approx(expected, nan_ok=True)
+
+
+def test_g_mean_is_zero_for_a_missed_class_and_undefined_for_test_rows_of_one_class():
+    guesses = np.zeros(5, dtype=int)
+    assert make_metric("g_mean")(replace(TWO, predicted=guesses)) == 0
+    assert np.isnan(make_metric("g_mean")(replace(TWO, actual=guesses, predicted=guesses)))
+
+
+def test_positive_chooses_the_class_among_two_or_more():
+    names = ["recall", "precision", "f1", "recall_macro"]
+    assert list(score(replace(TWO, positive=0), names).values()) == pytest.approx(
+        [2 / 3, 1, 0.8, 5 / 6]
+    )
+    three = Predictions("abc", np.array([0, 1, 1, 2]), np.array([0, 1, 2, 2]), positive=1)
+    assert list(score(three, names).values()) == pytest.approx([1 / 2, 1, 2 / 3, 5 / 6])
+
+
+@pytest.mark.parametrize(
+    ("classes", "given", "position"),
+    [(["No", "Yes"], False, 0), ([1.0, 2.0], 1, 0), (["0", "1"], 1, 1), ([False, True], True, 1)],
+)
+def test_the_positive_class_is_found_however_yaml_typed_it(classes, given, position):
+    assert positive_position(classes, given) == position
+
+
+def test_a_positive_class_that_is_none_of_the_classes_is_refused():
+    with pytest.raises(InputError, match="the classes are healthy, sick"):
+        positive_position(TWO.classes, "ill")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "log_loss",
+        "neg_log_loss",
+        "brier_score_loss",
+        "neg_brier_score",
+        "d2_log_loss",
+        "zero_one_loss",
+        "max_error",
+        "mean_poisson_deviance",
+        "neg_mean_squared_error",
+        "r2",
+        "g_mean",
+    ],
+)
+def test_perfect_predictions_have_more_merit_than_poor_ones(name):
+    good = Predictions([1, 2], TWO.actual, TWO.actual, np.eye(2)[TWO.actual] * 0.8 + 0.1)
+    poor = Predictions([1, 2], TWO.actual, np.array([1, 1, 0, 0, 1]), TWO.probabilities[::-1])
+    metric = make_metric(name)
+    assert metric.merit(good) > metric.merit(poor)
+
+
+def cost(y_true, y_pred, pos_label, price=1):
+    return price * np.sum((y_true != pos_label) & (y_pred == pos_label))
+
+
+def mean_chance(y_true, y_proba):
+    return y_proba.mean()
+
+
+def own(function, **entry):
+    return make_metric({"name": "mine", "import": f"{__name__}:{function}"} | entry)
+
+
+def test_an_own_metric_gets_the_labels_or_the_positive_classes_probabilities():
+    assert own("cost", params={"price": 5}, higher_is_better=False).merit(TWO) == -5
+    assert own("cost")(replace(TWO, positive=0)) == 0
+    assert own("mean_chance")(TWO) == pytest.approx(SICK.mean())
+    assert np.isnan(own("mean_chance")(replace(TWO, probabilities=None)))
+
+
+def test_an_own_metric_that_is_absent_or_fails_is_named():
+    with pytest.raises(InputError, match="absent cannot be used"):
+        own("absent")
+    with pytest.raises(InputError, match="The metric mine failed: TypeError"):
+        own("cost", params={"prize": 5})(TWO)

@@ -155,3 +155,44 @@ def test_the_order_of_the_learners_changes_no_result(values):
     assert forward["wins"].tolist() == backward["losses"].tolist()
     assert forward["p_holm"].tolist() == pytest.approx(backward["p_holm"].tolist())
     assert statistics.mean_ranks(scores).sum() == pytest.approx(6)
+
+
+def test_wilcoxons_p_with_tied_sets_is_the_same_on_every_scipy():
+    """Before 1.15, SciPy turned to the normal approximation here."""
+    gains = [0, 0, 1, 1, 2, -2, 3, 4, 4, 5]
+    # The ranks against a sum to 1.5 + 5.5 = 7, and 19 of the 1,024 signings give 7 or less.
+    test = statistics.signed_rank_tests(pd.DataFrame({"a": gains, "b": 0})).iloc[0]
+    assert (test["statistic"], test["p"]) == (7, pytest.approx(2 * 19 / 1024))
+
+
+@pytest.mark.parametrize("offset", [-5000, 0, 5000])
+def test_a_failure_is_the_heaviest_loss_on_any_scale(offset):
+    scores = pd.DataFrame({"a": [None, 300, 200, None], "b": [1, 0, 0, None]}, dtype=float) + offset
+    test = statistics.signed_rank_tests(scores).iloc[0]
+    assert test[["wins", "ties", "losses", "lead"]].tolist() == [2, 1, 1, 2 + 3 - 4]
+
+
+def test_with_a_control_holm_counts_only_its_pairs():
+    for tests in (
+        statistics.signed_rank_tests(DEMSAR, control="cf"),
+        statistics.paired_t_tests(DEMSAR, 0.1, control="cf"),
+    ):
+        assert tests.index.tolist() == [("cf", "C4.5"), ("cf", "m"), ("cf", "m+cf")]
+        assert tests["p_holm"].min() == pytest.approx(3 * tests["p"].min())
+
+
+@settings(max_examples=30)
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
+def test_holm_is_its_definition(p_values):
+    ascending = sorted(p_values)
+    expected = [
+        min(1, max((len(ascending) - i) * q for i, q in enumerate(ascending) if q <= p))
+        for p in p_values
+    ]
+    assert statistics.holm(p_values).tolist() == pytest.approx(expected)
+
+
+def test_a_split_without_a_value_is_left_out_of_the_t_test():
+    with_nan = statistics.corrected_t_tests(pd.DataFrame({"a": [0.1, None, 0.3, 0.2]}), 0.25)
+    without = statistics.corrected_t_tests(pd.DataFrame({"a": [0.1, 0.3, 0.2]}), 0.25)
+    pd.testing.assert_frame_equal(with_nan, without)

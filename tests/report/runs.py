@@ -33,7 +33,7 @@ def dataset(name, classes=None, **facts):
 
 
 def learner(name, accuracy, conditions=None, kind="rules", **facts):
-    """A record, with the accuracy and size that its made-up fits scatter around."""
+    """A record, with the accuracy (or one for each set) and size that its fits scatter around."""
     record = LearnerRecord(**{"name": name, "learner": name, "kind": kind} | facts)
     return record, accuracy, conditions
 
@@ -51,18 +51,29 @@ def swept(name, **settings):
 
 
 def _comparison(datasets, learners, splits, noise, rng):
+    """Beside accuracy, a loss, a negative score and a large one, which all rank alike."""
     for data, (record, accuracy, size), split in itertools.product(datasets, learners, splits):
-        score = np.clip(accuracy + noise * rng.normal(), 0, 1)
+        mean = accuracy[data.name] if isinstance(accuracy, dict) else accuracy
+        score = np.clip(mean + noise * rng.normal(), 0, 1)
         yield {
             "dataset": data.name,
             "learner": record.name,
             "split": split,
             **dict.fromkeys(["accuracy", "balanced_accuracy", "macro_f1", "roc_auc"], score),
+            "log_loss": 1 - score,
+            "profit": 1000 * (score - 2),
             "rules": size and size / 2,
             "conditions": size,
-            "fit_seconds": 0.05,
+            "recorded_fit_seconds" if record.recorded else "fit_seconds": 0.05,
+            "train_accuracy": (1 + score) / 2,
+            **(_readability(score, size) if size else {}),
             "conjunctions_examined": 100 * record.sweep.get("beam_width", np.nan) ** 2,
         }
+
+
+def _readability(score, size):
+    sizes = {"features_used": 3, "fuzzy_sets": size / 2, "rules_fired": 1.5, "uncovered": 0.01}
+    return {"accuracy_as_read": score - size**0.5 / 200} | sizes
 
 
 def _grid(datasets, methods, seeds, noise, rng):
@@ -72,8 +83,11 @@ def _grid(datasets, methods, seeds, noise, rng):
         yield data.name, method, n, seed, n, 0.4, 0.7 if n == 2 else 0.9, score, 0.75
 
 
-def write_run(folder, datasets, learners=(), methods=(), splits=4, noise=0.0, failures=()):
-    """Write a run's files and load them. `failures` holds the rows of failures.csv."""
+def write_run(folder, datasets, learners=(), methods=(), splits=4, noise=0.0, failures=(), **run):
+    """Write a run's files and load them. `failures` holds the rows of failures.csv.
+
+    `run` holds further fields of run.json.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     rng, present = np.random.default_rng(0), [data for data in datasets if not data.missing]
     record = RunRecord(
@@ -84,8 +98,9 @@ def write_run(folder, datasets, learners=(), methods=(), splits=4, noise=0.0, fa
         versions={"fuzzyrules": "0.1.0"},
         datasets=datasets,
         learners=[record for record, _, _ in learners],
-        metrics=["roc_auc"],
-    )
+        metrics=["roc_auc", "log_loss", "profit"],
+        higher_is_better={"profit": True},
+    ).model_copy(update=run)
     (folder / "run.json").write_text(record.model_dump_json(), encoding="utf-8")
     failed = {tuple(row[:3]) for row in failures}
     fits = _comparison(present, learners, range(splits), noise, rng)
@@ -129,6 +144,17 @@ def default_learners():
     sizes |= {"fh-gbml": 45, "faqr": 60, "fuzzy-bexa": 25, "fuzzy-seed-search": 27, "fuzzconri": 22}
     return [
         *(learner(f"{m}-de", 0.88 + i / 500, 26 + i, "two-stage") for i, m in enumerate(METHODS)),
+        *(
+            learner(
+                f"{m}-de-short",
+                0.878 + i / 400,
+                9 + i,
+                "two-stage",
+                learner=f"{m}-de",
+                simplified=True,
+            )
+            for i, m in enumerate(METHODS)
+        ),
         *(learner(name, 0.89 - size**0.5 / 400, size) for name, size in sizes.items()),
         learner("compact", 0.905, 6),
         learner("majority", 0.5, 0, "baseline"),

@@ -9,29 +9,12 @@ from pydantic import ValidationError
 from fuzzyrules.errors import InputError
 from fuzzyrules.report import formats, published
 from fuzzyrules.report.compose import compose
-from fuzzyrules.report.document import Claim, Export, Gallery, Table, Verbatim, walk
+from fuzzyrules.report.document import Claim, Gallery, ReportTable, Verbatim
 from fuzzyrules.report.write import summary
 from fuzzyrules.results.folder import Results
+from tests.report.reading import blocks, prose, rows, tables
 from tests.report.runs import METHODS, dataset, learner, swept, write_run
 from tests.support import shared_file
-
-
-def blocks(report, kind):
-    found = (block for section in report.sections for block in walk(section.blocks))
-    return [block for block in found if isinstance(block, kind)]
-
-
-def tables(report):
-    return {table.name: table for table in blocks(report, Table | Export)}
-
-
-def rows(table):
-    return [[cell.text for cell in row] for row in table.rows if not isinstance(row, str)]
-
-
-def prose(report):
-    captions = [f"{block.title} {block.caption}" for block in blocks(report, Table | Gallery)]
-    return " ".join([*report.finding, *blocks(report, str), *captions])
 
 
 def verdicts(results):
@@ -57,17 +40,20 @@ def report(paper):
 
 
 def test_the_finding_names_the_best_the_best_readable_and_the_smallest(report):
-    assert report.finding[0] == (
-        "Over 3 data sets, svm is the most accurate of 8 learners, at 90.0%. The best rule "
-        "learner, compact, is 4.4 points behind: 85.6% with 6 rules and 12 conditions. The "
-        "smallest within a point of compact is km-de: 85.0% with 4 rules and 8 conditions."
-    )
-    assert "3 data sets are too few" in report.finding[1]
-    assert "flatters it by 10.0 points" in report.finding[2]
+    assert report.finding[:2] == [
+        "Over 3 data sets, svm (support vector machine) has the highest mean accuracy of 8 "
+        "learners: 90.0%. It also has the best mean rank.",
+        "The best rule learner, compact, is 4.4 points behind: 85.6% with 6 rules and 12 "
+        "conditions (83.9% as read). The smallest within a point of compact is km-de: 85.0% with 4 "
+        "rules and 8 conditions (83.6% as read).",
+    ]
+    assert "3 data sets are too few" in report.finding[2]
+    assert "flatters it by 10.0 points" in report.finding[3]
 
 
 def test_table3_has_both_ways_beside_the_published_cells(report):
     table = tables(report)["table3"]
+    assert "The best N is taken on each split separately" in table.caption
     assert table.rows[6] == "Iris"
     assert rows(table)[5] == ["KM+DE", "96.00", "5", "90.0 ± 0.0", "4.0", "80.0 ± 0.0", "3.0"]
     assert [row[1].bold for row in table.rows[7:12]] == [False] * 4 + [True]
@@ -100,7 +86,7 @@ def test_compact_stays_out_of_the_papers_tables_and_is_flagged_in_the_others(rep
     texts = {
         name: formats.to_markdown(table)
         for name, table in tables(report).items()
-        if isinstance(table, Table)
+        if isinstance(table, ReportTable)
     }
     assert not any("compact" in texts[f"table{n}"] for n in (2, 3, 4))
     for text in (texts["comparison"], texts["ranks"], texts["scores_iris"], report.finding[-1]):
@@ -174,7 +160,7 @@ def test_a_learner_that_failed_on_one_split_has_no_score_there_and_ranks_last(tm
         "b": 2.5,
     }
     assert [row[2] for row in rows(found["failures"])] == ["1 split", "the refit"]
-    assert "a is the most accurate of 2 learners that finished" in report.finding[0]
+    assert "a has the highest mean accuracy of 2 learners that finished" in report.finding[0]
 
 
 def test_a_failure_in_the_grid_is_marked_where_its_means_stand(paper):
@@ -199,30 +185,22 @@ def test_a_confusion_matrix_finds_labels_that_look_like_formulas(tmp_path):
     assert rows(tables(report)[""]) == [["=1", "50", "7"], ["NA", "7", "50"]]
 
 
-def test_enough_sets_give_a_verdict_across_them(tmp_path):
-    learners = [learner("a", 0.9, 4), learner("b", 0.9, 6), learner("c", 0.6, 4)]
-    run = write_run(
-        tmp_path, [dataset(f"set{n}") for n in range(8)], learners, splits=1, noise=0.02
-    )
-    assert "significantly better than 1 of 2 other learners" in compose(run).finding[1]
-
-
 @pytest.mark.parametrize(("accuracy", "warned"), [(0.5, True), (0.9, False)])
 def test_no_gain_over_guessing_is_said(tmp_path, accuracy, warned):
     learners = [learner("majority", 0.5, 0, "baseline"), learner("a", accuracy, 4)]
     report = compose(write_run(tmp_path, [dataset("x")], learners, splits=10, noise=0.03))
     assert ("no learner clearly beats" in prose(report)) == warned
-    assert ("significant over majority" in prose(report)) != warned
+    assert ("significantly better than majority" in prose(report)) != warned
 
 
 def test_a_sweep_averages_over_its_other_settings_and_ranks_no_noisy_variant(tmp_path):
     learners = swept("bexa", beam_width=[10, 2], label_noise=[0, 0.2])
     report = compose(write_run(tmp_path, [dataset("x")], learners))
     assert rows(tables(report)["sweep"]) == [
-        ["bexa", "2", "77.0", "12.0", "24.0", "400"],
-        ["", "10", "85.0", "12.0", "24.0", "10,000"],
-        ["bexa", "0", "86.0", "8.0", "16.0", "5,200"],
-        ["", "0.2", "76.0", "16.0", "32.0", "5,200"],
+        ["bexa", "2", "77.0 ± 0.0", "12.0", "24.0", "400"],
+        ["", "10", "85.0 ± 0.0", "12.0", "24.0", "10,000"],
+        ["bexa", "0", "86.0 ± 0.0", "8.0", "16.0", "5,200"],
+        ["", "0.2", "76.0 ± 0.0", "16.0", "32.0", "5,200"],
     ]
     ranked = tables(report)["comparison"].data["learner"]
     assert ranked.tolist() == [f"bexa[beam_width={width},label_noise=0]" for width in (10, 2)]

@@ -1,12 +1,15 @@
 """The paper's tables and figures, written one at a time."""
 
+import subprocess
+import sys
+
 import pytest
 
 from fuzzyrules.report import formats, paper
 from fuzzyrules.report.compose import compose
 from fuzzyrules.results.folder import Results
+from tests.report.reading import tables
 from tests.report.runs import dataset, learner, write_run
-from tests.report.test_compose import tables
 
 
 def test_the_grid_alone_gives_the_table_3_of_the_whole_report(tmp_path):
@@ -22,3 +25,11 @@ def test_every_file_is_written_although_the_data_set_is_missing(tmp_path):
     for write in (paper.write_table2, paper.write_table3, paper.write_table4):
         assert "offline" in write(results)[2].read_text("utf-8")
     assert all(path.stat().st_size for path in paper.write_accuracy_vs_n(results, "iris"))
+
+
+def test_a_table_loads_no_library_for_plots_or_tests():
+    """Each table is a job of its own, in which they would be most of the time."""
+    code = (
+        "import sys, fuzzyrules.report.paper; print({'matplotlib', 'scipy.stats'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -20,15 +20,13 @@ def test_the_front_holds_exactly_the_undominated(points):
         for index, (size, accuracy) in enumerate(points)
         if not any(s <= size and a >= accuracy and (s, a) != (size, accuracy) for s, a in points)
     }
-    assert (
-        set(pareto_front(pd.DataFrame(points, columns=["conditions", "accuracy"]))) == undominated
-    )
+    assert set(pareto_front(pd.DataFrame(points, columns=["conditions", "score"]))) == undominated
 
 
 def test_crowded_learners_all_get_labels_that_do_not_overlap():
     records, accuracies, sizes = zip(*default_learners(), strict=True)
     names = [record.name for record in records]
-    table = pd.DataFrame({"accuracy": accuracies, "conditions": sizes}, index=names)
+    table = pd.DataFrame({"score": accuracies, "conditions": sizes}, index=names)
     figure = trade_off(table, {record.name: record.kind for record in records})
     figure.draw_without_rendering()
     labels = [text for text in figure.axes[0].texts if text.get_text()]

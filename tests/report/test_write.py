@@ -1,5 +1,6 @@
 """The files themselves: they compile, they open, and a user's text stays text in all of them."""
 
+import base64
 import html
 import json
 import os
@@ -7,14 +8,16 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from PIL import Image
 
-from fuzzyrules.report import formats, write
-from fuzzyrules.report.document import Table
-from fuzzyrules.report.write import write_all
+from fuzzyrules import InputError
+from fuzzyrules.report import formats, style
+from fuzzyrules.report.document import ReportTable
+from fuzzyrules.report.write import write_all, write_named
 from tests.report.runs import HOSTILE, dataset, learner, swept, write_run
 
 SCRIPT = "<script>document.title = 'ran'</script>"
@@ -46,11 +49,12 @@ def folder(tmp_path_factory):
 
 def test_the_promised_files_are_written(folder):
     tables = ["table2", "table3", "table4", "stages", "comparison", "ranks", "sweep", "scores_iris"]
+    tables += ["readability", "by_set_accuracy", "by_set_accuracy_as_read", "by_set_log_loss"]
     figures = ["accuracy_vs_n_iris", f"accuracy_vs_n_{HOSTILE[2]}", "convergence", "trade_off"]
     for name in tables:
         for suffix in ("csv", "md", "tex"):
             assert (folder / "tables" / f"{name}.{suffix}").stat().st_size
-    for name in [*figures, "intervals", "critical_difference", "sweep"]:
+    for name in [*figures, "trade_off_as_read", "intervals", "critical_difference", "sweep"]:
         assert (folder / "figures" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
         assert (folder / "figures" / f"{name}.pdf").read_bytes().startswith(b"%PDF")
 
@@ -61,13 +65,13 @@ def test_names_stay_text_in_csv_markdown_and_the_terminal(folder):
     markdown = (folder / "tables/comparison.md").read_text(encoding="utf-8")
     assert "<" not in markdown
     lines = [line for line in markdown.splitlines() if line.startswith("|")]
-    assert {len(re.findall(r"(?<!\\)\|", line)) for line in lines} == {8}
+    assert {len(re.findall(r"(?<!\\)\|", line)) for line in lines} == {10}
     assert "\x1b" not in (folder / "summary.txt").read_text(encoding="utf-8")
 
 
 def test_every_table_compiles_within_the_page_and_shows_names_as_written(folder, tmp_path):
-    long = Table("long", "Long and wide", "", ["Name", *["A wide heading"] * 9])
-    prose = Table("prose", "Long causes", "", ["Name", "Cause"], text_columns=2)
+    long = ReportTable("long", "Long and wide", "", ["Name", *["A wide heading"] * 9])
+    prose = ReportTable("prose", "Long causes", "", ["Name", "Cause"], text_columns=2)
     for n in range(120):
         long.add(f"[row {n}]", *"*" * 9)
         prose.add("a", "ValueError: some words of a message. " * (n % 10))
@@ -84,6 +88,7 @@ def test_every_table_compiles_within_the_page_and_shows_names_as_written(folder,
     assert done.returncode == 0, done.stdout[-2000:]
     assert not re.findall(r"Overfull \\hbox \(\d\d.*|Float too large.*", done.stdout)
     text = subprocess.check_output([program("pdftotext"), "all.pdf", "-"], cwd=tmp_path).decode()
+    assert r"\newlabel{tab:by_set_accuracy}" in (tmp_path / "all.aux").read_text(errors="replace")
     for written in (*HOSTILE[:4], r"\input{x}", "[row 119]"):
         assert written in text
 
@@ -99,7 +104,8 @@ onload = () => result.textContent = JSON.stringify(Array.from(frames, ({document
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     images: [...page.images].map(image => image.naturalWidth),
     active: page.querySelectorAll("script, link, iframe, [src]:not([src^='data:'])").length,
-    lost: [...page.links].filter(link => !page.querySelector(link.getAttribute("href"))).length,
+    lost: [...page.querySelectorAll("a:not([download])")]
+      .filter(link => !page.querySelector(link.getAttribute("href"))).length,
     headings: [...page.querySelectorAll("h2")].map(heading => heading.innerText.toLowerCase()),
     text: page.body.innerText,
   };
@@ -163,7 +169,7 @@ def unrendered(monkeypatch):
             path.parent.mkdir(exist_ok=True)
             Image.new("L", (1, 1)).save(path, "png", dpi=(200, 200))
 
-    monkeypatch.setattr(write, "save_figure", save_blank)
+    monkeypatch.setattr(style, "save_figure", save_blank)
 
 
 @pytest.mark.filterwarnings("error")
@@ -186,6 +192,43 @@ def test_a_second_report_removes_the_first_ones_leftovers_and_nothing_else(tmp_p
     write_all(tmp_path)
     assert not list(tmp_path.glob("tables/*old*"))
     assert (tmp_path / "tables/mine.csv").exists()
+
+
+def test_files_that_are_up_to_date_are_left_alone_until_they_leave_the_run(tmp_path, unrendered):
+    write_run(tmp_path, [dataset("x")], methods=["km"])
+    made = write_named(tmp_path, "table3")
+    assert sorted(made) == sorted(tmp_path.glob("tables/*"))
+    assert not set(made) & set(write_all(tmp_path, skip=made))
+    assert all(path.exists() for path in made)
+    (tmp_path / "grid.csv").unlink()
+    write_all(tmp_path)
+    assert not any(path.exists() for path in made)
+    with pytest.raises(InputError, match=r"no table or figure 'table3'\. It has table2"):
+        write_named(tmp_path, "table3")
+
+
+def test_the_page_carries_every_table_and_figure_for_download(folder):
+    links = re.findall(
+        r'download="([^"]*)"[^>]*base64,([^"]*)', (folder / "report.html").read_text("utf-8")
+    )
+    files = [*folder.glob("tables/*.csv"), *folder.glob("tables/*.tex"), *folder.glob("*/*.pdf")]
+    assert {html.unescape(name): base64.b64decode(data) for name, data in links} == {
+        path.name: path.read_bytes() for path in files
+    }
+
+
+def test_a_folder_of_version_0_1_gives_the_numbers_that_it_gave_then(tmp_path, unrendered):
+    released = Path(__file__).with_name("released_run")
+    folder = shutil.copytree(released, tmp_path / "run")
+    (folder / "tables/mine.csv").touch()
+    write_all(folder)
+    for path in released.glob("tables/*.csv"):
+        then = pd.read_csv(path)
+        pd.testing.assert_frame_equal(
+            pd.read_csv(folder / "tables" / path.name)[then.columns], then
+        )
+    assert (folder / "tables/mine.csv").exists()
+    assert "Recall describes" in (folder / "summary.txt").read_text("utf-8")
 
 
 def test_reporting_loads_no_fitting_library():

@@ -3,17 +3,31 @@
 from dataclasses import dataclass
 
 from fuzzyrules.report import published
-from fuzzyrules.report.document import Claim, Section, Table, walk
+from fuzzyrules.report.document import (
+    Block,
+    Chart,
+    Claim,
+    Export,
+    Gallery,
+    ReportTable,
+    Section,
+    walk,
+)
+from fuzzyrules.report.private_paths import without_private_paths
 from fuzzyrules.report.sections import table4
+from fuzzyrules.report.sections.by_set import by_set_section
 from fuzzyrules.report.sections.claims import judge_claims
 from fuzzyrules.report.sections.comparison import comparison_section, headline_table
 from fuzzyrules.report.sections.datasets import datasets_section
 from fuzzyrules.report.sections.finding import finding
+from fuzzyrules.report.sections.learners import learners_section
 from fuzzyrules.report.sections.provenance import provenance_section, table2
+from fuzzyrules.report.sections.readability import readability_section
 from fuzzyrules.report.sections.significance import significance_section
 from fuzzyrules.report.sections.sweep import sweep_section
-from fuzzyrules.report.sections.two_stage import table3, two_stage_section
-from fuzzyrules.report.wording import count, listing
+from fuzzyrules.report.sections.table3 import table3
+from fuzzyrules.report.sections.two_stage import two_stage_section
+from fuzzyrules.report.wording import count, join_names
 from fuzzyrules.results import grid
 from fuzzyrules.results.folder import Results
 from fuzzyrules.results.standings import Standings
@@ -24,13 +38,24 @@ class Report:
     title: str
     scope: str
     finding: list[str]
-    headline: Table
+    headline: ReportTable
     sections: list[Section]
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for section in self.sections for block in walk(section.blocks)]
+
+    @property
+    def saved_items(self) -> list[ReportTable | Export | Chart]:
+        """The tables and figures that have files of their own."""
+        blocks = self.blocks
+        tables = [each for each in blocks if isinstance(each, ReportTable | Export) and each.name]
+        return [*tables, *(c for each in blocks if isinstance(each, Gallery) for c in each.charts)]
 
 
 def _title(results: Results) -> str:
     names = [published.dataset_title(results, name) for name in results.datasets]
-    subject = listing(names) if 0 < len(names) <= 2 else count(len(names), "data set")
+    subject = join_names(names) if 0 < len(names) <= 2 else count(len(names), "data set")
     return f"Fuzzy rule classifiers on {subject}"
 
 
@@ -44,10 +69,16 @@ def _scope(results: Results) -> str:
 
 
 def compose(results: Results) -> Report:
+    results = without_private_paths(results)
     standings = Standings(results)
     ways = None if results.grid.empty else grid.both_ways(results)
     sweep = sweep_section(standings)  # what its run was for, so it comes before all else
-    sections = [sweep, comparison_section(standings), significance_section(standings)]
+    sections = [
+        sweep,
+        comparison_section(standings),
+        significance_section(standings),
+        readability_section(standings),
+    ]
     if ways is not None:
         sections.append(two_stage_section(results, ways))
     claims: list[Claim] = []
@@ -58,8 +89,13 @@ def compose(results: Results) -> Report:
             sections.append(
                 Section("The paper’s claims", [*claims, table4.table4(standings, ours)])
             )
-    sections += [datasets_section(standings), provenance_section(results)]
-    by_setting = [block for block in walk(sweep.blocks) if isinstance(block, Table)]
+    sections += [
+        by_set_section(standings),
+        datasets_section(standings),
+        learners_section(standings),
+        provenance_section(results),
+    ]
+    by_setting = [block for block in walk(sweep.blocks) if isinstance(block, ReportTable)]
     if by_setting and all(record.sweep for record in results.run.learners):
         headline = by_setting[0]
     elif standings.datasets:

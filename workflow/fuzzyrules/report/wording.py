@@ -21,10 +21,6 @@ def signed(fraction: float) -> str:
     return ("+" if round(100 * fraction, 1) > 0 else "") + percent(fraction)
 
 
-def spread(mean: float, deviation: float) -> str:
-    return percent(mean) if pd.isna(deviation) else f"{percent(mean)} ± {percent(deviation)}"
-
-
 def amount(value: float) -> str:
     """A size or a time: about three digits, whatever its scale."""
     return number(value, 0 if abs(value) >= 100 else 1 if abs(value) >= 1 or value == 0 else 3)
@@ -49,10 +45,10 @@ def count(n: float, noun: str) -> str:
     return f"{text} {noun}" + ("" if text == "1" else "es" if noun.endswith("s") else "s")
 
 
-def listing(items: Iterable[str], most: int = 6) -> str:
+def join_names(items: Iterable[str], most: int = 6) -> str:
     """Join names as in a sentence, and count those that would make it too long.
 
-    >>> listing("abc"), listing("abcde", most=3)
+    >>> join_names("abc"), join_names("abcde", most=3)
     ('a, b and c', 'a, b and 3 others')
     """
     names = list(items)
@@ -61,11 +57,15 @@ def listing(items: Iterable[str], most: int = 6) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def heading(column: str) -> str:
     """A column's name as a heading: `conjunctions_examined` becomes "Conjunctions examined"."""
-    return column[:1].upper() + column[1:].replace("_", " ")
+    return capitalised(column.replace("_", " "))
 
 
-def one_line(text: str) -> str:
+def printable(text: str) -> str:
     """Blank out line breaks and the control characters that a terminal would obey."""
     return "".join(char if char.isprintable() else " " for char in text)

@@ -1,72 +1,83 @@
 """Everything that a run shows, written into its folder."""
 
-import gc
 import json
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
+from fuzzyrules.errors import InputError
 from fuzzyrules.files import write_text
 from fuzzyrules.report import formats
 from fuzzyrules.report.compose import Report, compose
-from fuzzyrules.report.document import Block, Export, Gallery, Table, walk
+from fuzzyrules.report.files import paths_of, write_files
 from fuzzyrules.report.page import render_page
-from fuzzyrules.report.results import Results
-from fuzzyrules.report.style import save_figure
-from fuzzyrules.report.wording import one_line
+from fuzzyrules.report.wording import printable
+from fuzzyrules.results.folder import Results
 
 _MANIFEST = ".report-files.json"
-_MOST_SUMMARY_ROWS = 32
+_MOST_SUMMARY_ROWS = 40
 
 
-def write_all(outdir: str | PathLike[str]) -> list[Path]:
-    """Write tables/, figures/, summary.txt and report.html in a run's folder, and list them."""
+def write_all(outdir: str | PathLike[str], skip: Iterable[str | PathLike[str]] = ()) -> list[Path]:
+    """Write the tables, figures, summary.txt and report.html of a finished run. Nothing is fitted.
+
+    Parameters
+    ----------
+    outdir : path
+        The run's folder, with its run.json and CSV files.
+    skip : iterable of paths
+        Tables and figures that are up to date, and are to be left as they are.
+
+    Returns
+    -------
+    list of Path
+        The files that were written.
+    """
     results = Results.load(outdir)
     report, folder = compose(results), results.outdir
-    blocks = [block for section in report.sections for block in walk(section.blocks)]
-    written = [path for block in blocks for path in _write_block(block, folder)]
-    _remove_stale(folder, written)
+    current = {Path(path).resolve() for path in skip}
+    written = [
+        path
+        for item in report.saved_items
+        if not current.issuperset(each.resolve() for each in paths_of(item, folder))
+        for path in write_files(item, folder)
+    ]
+    _remove_stale(folder, [*written, *current])
     write_text(folder / "summary.txt", summary(report))
-    write_text(folder / "report.html", render_page(report, folder / "figures"))
+    write_text(folder / "report.html", render_page(report, folder))
     return [*written, folder / "summary.txt", folder / "report.html"]
+
+
+def write_named(outdir: str | PathLike[str], name: str) -> list[Path]:
+    """Write only the table or figure called `name`, such as "trade_off", and list its files."""
+    results = Results.load(outdir)
+    items = compose(results).saved_items
+    if not (wanted := [item for item in items if item.name == name]):
+        names = ", ".join(sorted({item.name for item in items}))
+        raise InputError(f"This run has no table or figure {name!r}. It has {names}.")
+    return [path for item in wanted for path in write_files(item, results.outdir)]
 
 
 def summary(report: Report) -> str:
     """The headline table and the finding, for a terminal."""
     table = report.headline
     notes = [f"({note.mark}) {note.text}" for note in table.notes if note.mark]
-    prose = [textwrap.fill(one_line(text), 100) for text in [*notes, *report.finding]]
+    prose = [
+        textwrap.fill(printable(text), 100, break_on_hyphens=False)
+        for text in [*notes, *report.finding]
+    ]
     grid = formats.to_plain_text(table, _MOST_SUMMARY_ROWS)
-    return "\n\n".join([one_line(table.title), grid, *prose]) + "\n"
+    return "\n\n".join([printable(table.title), grid, *prose]) + "\n"
 
 
-def _write_block(block: Block, folder: Path) -> Iterator[Path]:
-    """Write a block's files, and yield their paths."""
-    texts = {}
-    if isinstance(block, Table | Export) and block.name:
-        texts[f"{block.name}.csv"] = formats.to_csv(block.data)
-    if isinstance(block, Table) and block.name:
-        texts[f"{block.name}.md"] = formats.to_markdown(block)
-        texts[f"{block.name}.tex"] = formats.to_latex(block)
-    for name, text in texts.items():
-        write_text(folder / "tables" / name, text)
-        yield folder / "tables" / name
-    if isinstance(block, Gallery):
-        for chart in block.charts:
-            paths = [folder / "figures" / f"{chart.name}.{suffix}" for suffix in ("png", "pdf")]
-            save_figure(chart.draw(), *paths)
-            gc.collect()  # a figure is a cycle of references that holds megabytes of pixels
-            yield from paths
-
-
-def _remove_stale(folder: Path, written: list[Path]) -> None:
-    """Delete what an earlier report wrote and this one did not; a user's own files stay."""
+def _remove_stale(folder: Path, current: list[Path]) -> None:
+    """Delete what belonged to an earlier report and not to this one; a user's own files stay."""
     manifest = folder / _MANIFEST
-    names = sorted(path.relative_to(folder).as_posix() for path in written)
+    names = {f"{path.parent.name}/{path.name}" for path in current}
     earlier = json.loads(manifest.read_bytes()) if manifest.exists() else []
-    stale = set(earlier) - set(names)
+    stale = set(earlier) - names
     for path in [*folder.glob("tables/*"), *folder.glob("figures/*")]:
         if path.relative_to(folder).as_posix() in stale:
             path.unlink()
-    write_text(manifest, json.dumps(names, indent=0))
+    write_text(manifest, json.dumps(sorted(names), indent=0))

@@ -9,6 +9,7 @@ from typing import Self
 import pandas as pd
 
 from fuzzyrules.errors import InputError
+from fuzzyrules.evaluation.metric_names import is_loss
 from fuzzyrules.results.schema import (
     COLUMNS,
     OPTIONAL_COLUMNS,
@@ -60,6 +61,9 @@ class Results:
     @cached_property
     def learners(self) -> dict[str, LearnerRecord]:
         return {record.name: record for record in self.run.learners}
+
+    def higher_is_better(self, metric: str) -> bool:
+        return self.run.higher_is_better.get(metric, not is_loss(metric))
 
     @property
     def search_statistics(self) -> list[str]:

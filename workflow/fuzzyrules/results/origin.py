@@ -16,15 +16,19 @@ def current_origin() -> Origin:
     """The install line and commit of the running code, and this machine's processor."""
     package = metadata.distribution("fuzzyrules")
     source = json.loads(package.read_text("direct_url.json") or "{}")  # pip's record (PEP 610)
-    url, commit = source.get("url", ""), source.get("vcs_info", {}).get("commit_id", "")
-    changes = ""
-    if _git("ls-files", "__init__.py"):  # the package lies in a clone, and git tracks it
-        url, commit = _git("remote", "get-url", "origin"), _git("rev-parse", "HEAD")
-        changes = _git("status", "--porcelain", "--untracked-files=no", ".")
-    if commit and (address := public_address(url)):
-        wanted = f"git+{address}@{commit}"
-    elif url.endswith((".whl", ".tar.gz")):
+    url, stamp = source.get("url", ""), _PACKAGE / "COMMIT"  # a wheel is built with that file
+    if stamp.exists():
+        described = stamp.read_text().strip()
+    elif _git("ls-files", "__init__.py"):  # the package lies in a clone, and git tracks it
+        url = _git("remote", "get-url", "origin")
+        described = _git("describe", "--always", "--dirty", "--abbrev=40", "--exclude=*")
+    else:
+        described = ""
+    commit, _, changes = described.partition("-")
+    if url.endswith((".whl", ".tar.gz")):
         wanted = url.rpartition("/")[2]
+    elif commit and (address := public_address(url)):
+        wanted = f"git+{address}@{commit}"
     elif source:
         wanted = "-c constraints.txt .  # in a copy of the source"
     else:

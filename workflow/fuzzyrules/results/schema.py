@@ -81,6 +81,12 @@ class DatasetRecord(_Record):
     test_rows: float = 0
 
     @property
+    def described_class(self) -> str | None:
+        """The class that recall, precision and F1 describe; None where they are macro averages."""
+        is_implied = self.positive is None and len(self.classes) == 2
+        return self.classes[-1] if is_implied else self.positive
+
+    @property
     def test_to_train(self) -> float:
         return self.test_rows / self.train_rows
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -19,6 +20,7 @@ from fuzzyrules.report.style import (
 from fuzzyrules.report.wording import heading
 
 _MOST_MARKERS = 12
+_DODGE = 0.24  # of the distance between two values of a setting
 
 
 def _banded_lines(
@@ -77,8 +79,13 @@ def _draw_setting(axes: Axes, means: pd.DataFrame, measure: str, lines: Sequence
     values = list(means["value"].unique())
     for line, points in means.groupby("learner", sort=False):
         points = points.set_index("value").reindex(values)
-        style = series_style(lines.index(str(line)))
-        axes.plot(range(len(values)), points[measure], gid=line, **style)
+        index = lines.index(str(line))
+        # Side by side, so that the bars of different lines do not hide each other.
+        x = np.arange(len(values)) + _DODGE * ((index + 0.5) / len(lines) - 0.5)
+        style = series_style(index)
+        axes.plot(x, points[measure], gid=line, **style)
+        mean, deviation = points[measure], points[f"{measure}_sd"]
+        axes.vlines(x, mean - deviation, mean + deviation, color=style["color"], lw=0.7, alpha=0.7)
     ticks = [shorten(value, 16) for value in values]
     slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if len("".join(ticks)) > 20 else {}
     axes.set_xticks(range(len(values)), ticks, rotation_mode="anchor", **slant)
@@ -89,7 +96,8 @@ def _draw_setting(axes: Axes, means: pd.DataFrame, measure: str, lines: Sequence
 def sweep(means: pd.DataFrame, measures: Mapping[str, str]) -> Figure:
     """A column of panels for each `setting` and a row for each measure, a line a `learner`.
 
-    The settings' values are text, and evenly spaced in the order in which they come.
+    Each measure has its error bar in a column of its name and `_sd`. The settings' values are
+    text, and evenly spaced in the order in which they come.
     """
     settings, lines = list(means["setting"].unique()), list(means["learner"].unique())
     width = min(PAGE_WIDTH, COLUMN_WIDTH + 1.85 * (len(settings) - 1))

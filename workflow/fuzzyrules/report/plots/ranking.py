@@ -1,4 +1,4 @@
-"""Figures with a row a learner: accuracy with its interval, and the critical-difference diagram."""
+"""Figures with a row a learner: a score with its interval, and the critical-difference diagram."""
 
 from collections.abc import Mapping
 
@@ -9,22 +9,25 @@ from matplotlib.ticker import MaxNLocator
 from scikit_posthocs import critical_difference_diagram
 
 from fuzzyrules.evaluation import statistics
+from fuzzyrules.report.measures import ACCURACY, Measure
 from fuzzyrules.report.plots.kinds import KINDS, kind_handles
 from fuzzyrules.report.style import COLUMN_WIDTH, INK, PAGE_WIDTH, plot_style, shorten
 
-MOST_LEARNERS = 30
+MOST_LEARNERS = 40
 _ROW_HEIGHT = 0.16  # inches
 
 
 @plot_style()
-def intervals(panels: Mapping[str, pd.DataFrame], kinds: Mapping[str, str]) -> Figure:
+def intervals(
+    panels: Mapping[str, pd.DataFrame], kinds: Mapping[str, str], measure: Measure = ACCURACY
+) -> Figure:
     """A panel for each table of `mean`, `low` and `high`, and a row for each learner of `kinds`."""
     width = min(PAGE_WIDTH, COLUMN_WIDTH + 0.6 + 1.4 * (len(panels) - 1))
     figure = Figure(figsize=(width, _ROW_HEIGHT * len(kinds) + 1.05))
     row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for axes, (title, table) in zip(row, panels.items(), strict=True):
-        shown = (100 * table.reindex(list(kinds))).assign(y=range(len(kinds)))
-        axes.axvline(shown["mean"].max(), color=INK, lw=0.6, ls=":")
+        shown = (measure.scale * table.reindex(list(kinds))).assign(y=range(len(kinds)))
+        axes.axvline(measure.best(shown["mean"]), color=INK, lw=0.6, ls=":")
         for kind, rows in shown.groupby(kinds):
             axes.hlines(rows["y"], rows["low"], rows["high"], color=KINDS[kind]["color"], lw=1)
             axes.plot(rows["mean"], rows["y"], ls="", **KINDS[kind])
@@ -33,7 +36,7 @@ def intervals(panels: Mapping[str, pd.DataFrame], kinds: Mapping[str, str]) -> F
         axes.tick_params(axis="y", length=0)
     row[0].set_yticks(range(len(kinds)), [shorten(name) for name in kinds])
     row[0].set_ylim(len(kinds) - 0.4, -0.6)
-    figure.supxlabel("Test accuracy (%)", size="medium")
+    figure.supxlabel(measure.axis, size="medium")
     if handles := kind_handles(kinds.values()):
         figure.legend(
             handles=handles, loc="outside upper center", ncols=4, columnspacing=1, handletextpad=0
@@ -45,8 +48,8 @@ def intervals(panels: Mapping[str, pd.DataFrame], kinds: Mapping[str, str]) -> F
 def critical_difference(scores: pd.DataFrame, kinds: Mapping[str, str] | None = None) -> Figure:
     """Mean ranks, with bars that join learners whom Nemenyi's test cannot tell apart.
 
-    `scores` has a row a data set and a column a learner. All are ranked, and the best
-    `MOST_LEARNERS` are drawn, in the colours of their `kinds`.
+    `scores` has a row a data set and a column a learner, and higher is better. All are ranked, and
+    the best `MOST_LEARNERS` are drawn, in the colours of their `kinds`.
     """
     ranks = statistics.mean_ranks(scores).head(MOST_LEARNERS)
     gap = statistics.critical_difference(scores.shape[1], len(scores))

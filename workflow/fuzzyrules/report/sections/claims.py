@@ -8,7 +8,7 @@ from fuzzyrules.evaluation import statistics
 from fuzzyrules.report import published
 from fuzzyrules.report.document import Claim
 from fuzzyrules.report.published import COMPETITORS, VARIANTS, dataset_title, method_title
-from fuzzyrules.report.wording import count, listing, number, percent, signed
+from fuzzyrules.report.wording import count, join_names, number, percent, signed
 from fuzzyrules.results import grid
 from fuzzyrules.results.folder import Results
 
@@ -58,7 +58,7 @@ def _few_clusters_fail(results: Results) -> Verdict:
     means = means.reindex(columns=[False, True]).set_axis(["few", "enough"], axis=1).dropna()
     if means.empty:
         return UNTESTED, "No data set was fitted with N both under and from its number of classes."
-    figures = listing(
+    figures = join_names(
         f"{percent(row.few)}% against {percent(row.enough)}% on {dataset_title(results, row.Index)}"
         for row in means.itertuples()
     )
@@ -93,7 +93,7 @@ def _against_competitors(ours: pd.DataFrame, column: str) -> Verdict:
     if column == "rules":
         evidence += " A two-stage rule uses every feature, so fewer rules need not be less to read."
     if absent := [title for name, title in COMPETITORS.items() if name not in rivals]:
-        evidence += f" Not measured on all these sets: {listing(absent)}."
+        evidence += f" Not measured on all these sets: {join_names(absent)}."
     if "adaboost" in rivals:
         evidence += " Our AdaBoost is probably not the paper’s."
     wholly = sweeps > len(variants) / 2 and not absent

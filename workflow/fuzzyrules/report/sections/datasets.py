@@ -1,54 +1,80 @@
-"""Each data set by itself: all its scores, and each learner's rules and confusion matrix."""
+"""Each data set by itself, with all its scores."""
 
-import pandas as pd
-
-from fuzzyrules.export.escaping import spreadsheet_text
-from fuzzyrules.report.document import Block, Cell, Fold, Section, Table, Verbatim
+from fuzzyrules.evaluation.metric_names import PER_CLASS, STANDARD
+from fuzzyrules.report.document import Block, Cell, Fold, ReportTable, Section
+from fuzzyrules.report.measures import (
+    AS_READ,
+    Measure,
+    further_metrics,
+    measure,
+    per_class_columns,
+    ranking_measure,
+)
 from fuzzyrules.report.published import dataset_title
-from fuzzyrules.report.sections.caveats import home_ground
+from fuzzyrules.report.sections.caveats import described_class, direction
+from fuzzyrules.report.sections.cells import learner_cell, p_cells
+from fuzzyrules.report.sections.certainty import adjustment
 from fuzzyrules.report.sections.comparison import MOST_SETS_SIDE_BY_SIDE, trade_off_gallery
-from fuzzyrules.report.sections.significance import p_cells
-from fuzzyrules.report.wording import amount, count, number, percent
-from fuzzyrules.results.folder import Results
-from fuzzyrules.results.schema import model_path
+from fuzzyrules.report.wording import ABSENT, amount, capitalised, join_names
 from fuzzyrules.results.standings import Standings
 
-_MOST_CLASSES_SHOWN = 12
-_MOST_CHARACTERS_SHOWN = 12_000
+_SHORT_HEADINGS = {AS_READ.column: "As read", "balanced_accuracy": "Balanced"}
 
 
-def _score_table(standings: Standings, dataset: str) -> Table:
-    results = standings.results
-    interval = standings.intervals[dataset]
-    means = standings.means.loc[dataset].loc[interval.index]
-    tests = standings.behind_leader(dataset)[["p", "p_holm"]]
-    data = means.join(interval[["low", "high"]].add_prefix("accuracy_")).join(tests)
-    metrics = [name for name in results.run.metrics if name in means and means[name].notna().any()]
-    columns = ["Learner", "Accuracy", "95% interval", *(["p", "Adjusted p"] if len(tests) else [])]
-    caption = "Means over the splits; accuracy, balanced accuracy and F1 are in per cent."
+def _measures(standings: Standings, dataset: str) -> list[Measure]:
+    """The metrics that have a value on this set, the one to rank by first."""
+    results, means = standings.results, standings.means.loc[dataset]
+    names = [standings.rank_by, "accuracy", AS_READ.column, *STANDARD]
+    names += [each.column for each in further_metrics(results)]
+    for name in PER_CLASS:
+        columns = per_class_columns(results, name).items()
+        names += [column for (owner, _), column in columns if owner == dataset]
+    return [measure(results, name) for name in dict.fromkeys(names) if means[name].notna().any()]
+
+
+def _score_table(standings: Standings, dataset: str) -> ReportTable:
+    results, means = standings.results, standings.on_set(dataset)
+    ranked, *others = measures = _measures(standings, dataset)
+    reference = standings.control or means.index[0]
+    tests = standings.tests_on_set(dataset, reference)[["p", "p_holm"]]
+    interval = ranked.within_range(standings.intervals[dataset][["low", "high"]])
+    data = means.join(interval.add_prefix(f"{ranked.column}_")).join(tests)
+    caption = f"Means over the splits, in order of {ranked.noun}.{direction(ranked)}"
+    caption += " Accuracies and other shares are in per cent."
+    if of_one_class := [each.noun for each in measures if each.is_of_one_class]:
+        caption += f" For {join_names(of_one_class)}, it is {described_class(results, dataset)}."
+        data["class"] = results.datasets[dataset].described_class
     if len(tests):
         caption += (
-            f" p is from the corrected paired t-test against {interval.index[0]}, before and after "
-            "Holm’s adjustment for all pairs."
+            f" p is from the corrected paired t-test against {reference}, as it stands and "
+            f"{adjustment(standings)}."
         )
-    table = Table(
+    table = ReportTable(
         f"scores_{dataset}",
         f"Scores on {dataset_title(results, dataset)}",
         caption,
-        [*columns, "Rules", "Conditions", "Balanced", "Macro F1", *metrics],
+        [
+            "Learner",
+            capitalised(ranked.noun),
+            "95% interval",
+            *(["p", "Adjusted p"] if len(tests) else []),
+            *(_SHORT_HEADINGS.get(each.column, capitalised(each.noun)) for each in others),
+            "Rules",
+            "Conditions",
+        ],
         data.rename_axis("learner").reset_index(),
+        may_split=len(others) > 6,
     )
     for name, row in data.to_dict("index").items():
+        low, high = (ranked.text(row[f"{ranked.column}_{end}"]) for end in ("low", "high"))
         table.add(
-            Cell(name, mark=table.footnote(home_ground(results, name, [dataset]))),
-            percent(row["accuracy"]),
-            f"{percent(row['accuracy_low'])}–{percent(row['accuracy_high'])}",
+            learner_cell(standings, table, name, dataset),
+            ranked.text(row[ranked.column]),
+            ABSENT if low == ABSENT else f"{low} to {high}",
             *(p_cells(row["p"], row["p_holm"]) if len(tests) else []),
+            *(each.text(row[each.column]) for each in others),
             amount(row["rules"]),
             amount(row["conditions"]),
-            percent(row["balanced_accuracy"]),
-            percent(row["macro_f1"]),
-            *(number(row[metric], 3) for metric in metrics),
         )
     table.notes += [
         Cell(f"{learner} failed: {cause}")
@@ -58,73 +84,15 @@ def _score_table(standings: Standings, dataset: str) -> Table:
     return table
 
 
-def _confusion(counts: dict[tuple[str, str], int], classes: list[str]) -> Block:
-    if len(classes) > _MOST_CLASSES_SHOWN:
-        return f"The confusion matrix has {len(classes)} classes; it is in confusion.csv."
-    table = Table(
-        "",
-        "Confusion matrix",
-        "Test rows, summed over the splits.",
-        ["Actual", *classes],
-        groups=[("", 1), ("Predicted", len(classes))],
-    )
-    stored = list(map(spreadsheet_text, classes))
-    for label, actual in zip(classes, stored, strict=True):
-        cells = [Cell(f"{counts.get((actual, name), 0):,}", name == actual) for name in stored]
-        table.add(label, *cells)
-    return table
-
-
-def _rules(results: Results, dataset: str, learner: str) -> list[Block]:
-    path = model_path(results.outdir, dataset, learner).with_suffix(".txt")
-    if not path.exists():
-        return []
-    text = path.read_text(encoding="utf-8").rstrip()
-    if len(text) <= _MOST_CHARACTERS_SHOWN:
-        return [Verbatim(text)]
-    shown = text[:_MOST_CHARACTERS_SHOWN].rsplit("\n", 1)[0]
-    rest = count(text[len(shown) :].count("\n"), "more line")
-    return [Verbatim(shown), f"{rest}: see {path.relative_to(results.outdir).as_posix()}."]
-
-
-def _learner_folds(standings: Standings, dataset: str, confusion: pd.DataFrame) -> list[Block]:
-    results = standings.results
-    matrices: dict[str, dict[tuple[str, str], int]] = {}
-    for learner, actual, predicted, n in confusion[
-        ["learner", "actual", "predicted", "count"]
-    ].to_numpy():
-        matrices.setdefault(learner, {})[actual, predicted] = n
-    means = standings.means.loc[dataset].to_dict("index")
-    folds: list[Block] = []
-    is_first_with_rules = True
-    for name in standings.by_split[dataset]:
-        rules = _rules(results, dataset, name)
-        classes = results.datasets[dataset].classes
-        blocks = rules + ([_confusion(matrices[name], classes)] if name in matrices else [])
-        aside = f"{percent(means[name]['accuracy'])}%"
-        if pd.notna(means[name]["conditions"]):
-            aside += f", {count(means[name]['conditions'], 'condition')} on average"
-        is_open = is_first_with_rules and bool(rules) and results.learners[name].kind != "baseline"
-        is_first_with_rules &= not is_open
-        if blocks:
-            folds.append(Fold(name, blocks, aside, is_open))
-    return folds
-
-
 def datasets_section(standings: Standings) -> Section:
-    results, n_sets = standings.results, len(standings.datasets)
+    ranked, n_sets = ranking_measure(standings.results), len(standings.datasets)
     blocks: list[Block] = []
     for name in standings.datasets:
-        confusion = results.confusion[results.confusion["dataset"] == name]
         inner: list[Block] = [_score_table(standings, name)]
         if 1 < n_sets <= MOST_SETS_SIDE_BY_SIDE:
             inner += trade_off_gallery(standings, name)
-        inner += _learner_folds(standings, name, confusion)
         best = standings.intervals[name]["mean"]
-        aside = f"{best.index[0]}, {percent(best.iloc[0])}%"
-        blocks += [Fold(dataset_title(results, name), inner, aside)] if n_sets > 1 else inner
-    intro = (
-        "Scores come from the test splits. The rules shown were then refitted on all rows, and are "
-        "saved under models/; their size may differ from the mean."
-    )
-    return Section("Scores and rules", [intro, *blocks] if blocks else [])
+        aside = f"{best.index[0]}, {ranked.with_unit(best.iloc[0])}"
+        title = dataset_title(standings.results, name)
+        blocks += [Fold(title, inner, aside)] if n_sets > 1 else inner
+    return Section("Scores on each data set" if n_sets > 1 else "All scores", blocks)

@@ -5,72 +5,117 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from fuzzyrules.evaluation.statistics import ALPHA
 from fuzzyrules.report.document import Claim
+from fuzzyrules.report.learner_names import FULL_NAMES
+from fuzzyrules.report.measures import AS_READ, ranking_measure
 from fuzzyrules.report.published import PAPER, dataset_title
-from fuzzyrules.report.sections import caveats, significance, sweep
+from fuzzyrules.report.sections import caveats, certainty, sweep
 from fuzzyrules.report.sections.claims import PARTLY, SUPPORTED, UNSUPPORTED, UNTESTED
+from fuzzyrules.report.sections.readability import effect_of_simplifying
 from fuzzyrules.report.sections.two_stage import optimism
-from fuzzyrules.report.wording import count, listing, percent
+from fuzzyrules.report.wording import count, join_names, number
 from fuzzyrules.results.standings import Standings
 
 _NEARLY = 0.01
+_MOST_OWN_LEARNERS = 3
+_MOST_REMARKS = 6
 
 
-def _with_size(row: pd.Series) -> str:
+def _score(standings: Standings, name: str) -> str:
+    """A learner's mean, with its size and its accuracy as read if it has them."""
+    row, measure = standings.overall.loc[name], ranking_measure(standings.results)
     sizes = [count(row[f"{noun}s"], noun) for noun in ("rule", "condition") if row[f"{noun}s"] > 0]
-    return f"{percent(row['accuracy'])}%" + (f" with {listing(sizes)}" if sizes else "")
+    text = measure.with_unit(row[measure.column]) + (f" with {join_names(sizes)}" if sizes else "")
+    if measure.column == "accuracy" and pd.notna(row[AS_READ.column]):
+        text += f" ({AS_READ.with_unit(row[AS_READ.column])} as read)"
+    return text
+
+
+def _spelt_out(standings: Standings, name: str) -> str:
+    full = FULL_NAMES.get(name) if standings.results.learners[name].learner == name else None
+    return f"{name} ({full})" if full and full != name.replace("-", " ") else name
 
 
 def _leader(standings: Standings) -> str:
-    overall, sets = standings.overall, standings.datasets
-    where = (
-        f"Over {len(sets)} data sets"
-        if len(sets) > 1
-        else f"On {dataset_title(standings.results, sets[0])}"
-    )
-    finished = overall["accuracy"].dropna().round(10)
+    sets, measure = standings.datasets, ranking_measure(standings.results)
+    where = f"On {dataset_title(standings.results, sets[0])}"
+    if len(sets) > 1:
+        where = f"Over {len(sets)} data sets"
+    finished = standings.overall[measure.column].dropna().round(10)
     if finished.empty:
         return f"{where}, no learner finished every set; {standings.ranks.index[0]} ranks best."
-    leader, *equals = finished.index[finished == finished.max()]
-    score = _with_size(overall.loc[leader])
+    leader, *equals = finished.index[finished == finished.iloc[0]]
+    who, score = _spelt_out(standings, leader), _score(standings, leader)
     if len(finished) == 1:
-        return f"{where}, {leader} has an accuracy of {score}."
-    field = f"{len(finished)} learners" + " that finished" * (len(finished) < len(overall))
-    tie = f", level with {listing(equals, 3)}" if equals else ""
-    return f"{where}, {leader} is the most accurate of {field}{tie}, at {score}."
+        return f"{where}, the {measure.noun} of {who} is {score}."
+    field = f"{len(finished)} learners" + " that finished" * (
+        len(finished) < len(standings.overall)
+    )
+    tie = f", level with {join_names(equals, 3)}" if equals else ""
+    best = measure.superlative + " mean" * (len(sets) > 1)
+    return f"{where}, {who} has the {best} {measure.noun} of {field}{tie}: {score}."
+
+
+def _leader_by_rank(standings: Standings) -> str:
+    """Why the best mean rank is not that of the learner with the best mean."""
+    ranks, by_mean = standings.ranks, standings.overall.index[0]
+    by_rank, measure = ranks.index[0], ranking_measure(standings.results)
+    if min(standings.merits.shape) < 2 or standings.merits[by_mean].isna().any():
+        return ""
+    if ranks[by_mean] == ranks[by_rank]:
+        return "It also has the best mean rank."
+    opening = (
+        f"But {by_rank} has the best mean rank, {number(ranks[by_rank], 2)} against "
+        f"{number(ranks[by_mean], 2)}."
+    )
+    gaps = (standings.merits[by_rank] - standings.merits[by_mean]).round(10)
+    if lacking := gaps.isna().sum():
+        return f"{opening} It has no mean, having no score on {count(lacking, 'data set')}."
+    ahead, behind = gaps[gaps > 0], gaps[gaps < 0]
+    if behind.empty:
+        return opening
+    worst = dataset_title(standings.results, behind.idxmin())
+    reason = (
+        f"{opening} A rank counts only the order on each set, and a mean the size of each gap: "
+        f"{by_rank} is ahead of {by_mean} on {count(len(ahead), 'set')}, by "
+        f"{measure.difference(ahead.mean())} on average, and behind on {len(behind)}, by "
+        f"{measure.difference(behind.mean())} (most on {worst})."
+    )
+    if len(ahead) <= len(behind):
+        reason += f" Where {by_mean} loses, more of the other learners pass it too."
+    return reason
+
+
+def _places(standings: Standings) -> list[str]:
+    """Where the user's own learners stand."""
+    overall, sentences = standings.overall, []
+    for name in certainty.own_learners(standings)[:_MOST_OWN_LEARNERS]:
+        if name == overall.index[0]:
+            continue
+        place = 1 + (overall["mean_rank"] < overall.at[name, "mean_rank"]).sum()
+        sentence = f"{name} is in place {place} of {len(overall)}"
+        sentence += " by mean rank" * (len(standings.datasets) > 1)
+        has_mean = pd.notna(overall.at[name, standings.rank_by])
+        sentences.append(sentence + (f", at {_score(standings, name)}." if has_mean else "."))
+    return sentences
 
 
 def _readable(standings: Standings) -> list[str]:
     """The best rule learner, and the smallest that is nearly as good."""
-    readable, top = standings.rule_learners, standings.overall.iloc[0]
+    readable, measure = standings.rule_learners, ranking_measure(standings.results)
     if readable.empty:
         return []
-    best, sentences = readable.iloc[0], []
-    if best.name != top.name:
-        gap = percent(top["accuracy"] - best["accuracy"])
-        place = "level with it" if gap == "0.0" else f"{gap} points behind"
-        sentences.append(f"The best rule learner, {best.name}, is {place}: {_with_size(best)}.")
-    near = readable[readable["accuracy"] >= best["accuracy"] - _NEARLY]
-    if (smallest := near["conditions"].idxmin()) != best.name:
+    best, scores, sentences = readable.index[0], standings.overall[measure.column], []
+    if best != scores.index[0]:
+        gap = measure.difference(scores.iloc[0] - scores[best])
+        place = "level" if gap == measure.difference(0) else f"{gap} behind"
+        sentences.append(f"The best rule learner, {best}, is {place}: {_score(standings, best)}.")
+    near = readable[(readable[measure.column] - scores[best]).abs() <= _NEARLY]
+    if measure.is_share and (smallest := near["conditions"].idxmin()) != best:
         sentences.append(
-            f"The smallest within a point of {best.name} is {smallest}: "
-            f"{_with_size(near.loc[smallest])}."
+            f"The smallest within a point of {best} is {smallest}: {_score(standings, smallest)}."
         )
     return sentences
-
-
-def _no_better_than_guessing(standings: Standings) -> str:
-    hopeless = [
-        dataset_title(standings.results, name)
-        for name, tests in standings.paired_tests.items()
-        for guesser in standings.guessers[:1]
-        if guesser in standings.by_split[name]
-        and not (tests["p"][tests.index.isin([guesser], level="second")] < ALPHA).any()
-    ]
-    if not hopeless:
-        return ""
-    return f"On {listing(hopeless)}, no learner clearly beats always guessing the commonest class."
 
 
 def _claims(claims: Sequence[Claim]) -> str:
@@ -82,7 +127,18 @@ def _claims(claims: Sequence[Claim]) -> str:
         for verdict in (SUPPORTED, PARTLY, UNSUPPORTED, UNTESTED)
         if tally[verdict]
     ]
-    return f"Of the five claims of {PAPER}, {listing(parts)} here."
+    return f"Of the five claims of {PAPER}, {join_names(parts)} here."
+
+
+def _on_the_data(standings: Standings) -> list[str]:
+    """How the user's own tables were split and read, where that was decided for her."""
+    records = standings.results.datasets.values()
+    groupings = [f"{record.name}: {record.grouping}" for record in records if record.grouping]
+    remarked = [record for record in records if record.notes and not record.builtin]
+    if (n_remarks := sum(len(record.notes) for record in remarked)) <= _MOST_REMARKS:
+        return groupings + [f"{record.name}: {' '.join(record.notes)}" for record in remarked]
+    names = join_names(record.name for record in remarked)
+    return [*groupings, f"“Data and provenance” has {n_remarks} remarks on the reading of {names}."]
 
 
 def _troubles(standings: Standings) -> list[str]:
@@ -90,27 +146,46 @@ def _troubles(standings: Standings) -> list[str]:
     sentences = [
         caveats.home_ground(results, name, standings.datasets) for name in standings.learners
     ]
+    if n_recorded := sum(bool(record.recorded) for record in results.run.learners):
+        sentences.append(
+            f"The scores of {count(n_recorded, 'learner')} were recorded beforehand, on the same "
+            "splits."
+        )
     if standings.datasets and results.learners[standings.overall.index[0]].sweep:
         sentences.append(
             "The best variant of a sweep is picked by its test score, which flatters it."
         )
+    if results.run.control and not standings.control:
+        sentences.append(
+            f"The control, {results.run.control}, is not ranked, so all pairs are tested."
+        )
     if not (failures := results.failures).empty:
         sentences.append(
-            f"{count(len(failures), 'fit')} failed ({listing(failures['learner'].unique())}); "
+            f"{count(len(failures), 'fit')} failed ({join_names(failures['learner'].unique())}); "
             "failures.csv has the causes."
         )
+    sentences.append(caveats.undefined_scores(standings))
     return [*dict.fromkeys(sentences), *caveats.missing_sets(results)]
 
 
 def finding(standings: Standings, ways: pd.DataFrame | None, claims: Sequence[Claim]) -> list[str]:
     """Paragraphs: who won, how sure that is, what holds of the two-stage method, and caveats."""
-    paragraphs = []
+    results, paragraphs = standings.results, []
     if standings.datasets:
-        paragraphs.append([_leader(standings), *_readable(standings)])
-        certainty = significance.across_sets(standings) or significance.within_sets(standings)
-        paragraphs.append([_no_better_than_guessing(standings), certainty])
-    paragraphs.append(sweep.effects(standings))
-    paragraphs.append(["" if ways is None else optimism(standings.results, ways), _claims(claims)])
-    paragraphs.append(_troubles(standings))
+        tests = [certainty.across_sets(standings)]
+        if not certainty.has_enough_sets(standings):
+            tests.append(certainty.within_sets(standings))
+        paragraphs += [
+            [_leader(standings), _leader_by_rank(standings), *_places(standings)],
+            [caveats.hidden_rare_classes(standings), caveats.positive_classes(results)],
+            [*_readable(standings), effect_of_simplifying(standings)],
+            [certainty.no_better_than_guessing(standings), *tests],
+        ]
+    paragraphs += [
+        sweep.effects(standings),
+        ["" if ways is None else optimism(results, ways), _claims(claims)],
+        _on_the_data(standings),
+        _troubles(standings),
+    ]
     texts = [" ".join(filter(None, sentences)) for sentences in paragraphs]
     return list(filter(None, texts)) or ["This run has no results to compare."]

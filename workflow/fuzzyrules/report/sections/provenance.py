@@ -4,14 +4,16 @@ import pandas as pd
 import yaml
 
 from fuzzyrules.report import published
-from fuzzyrules.report.document import Block, Cell, Fold, Section, Table, Verbatim
+from fuzzyrules.report.document import Block, Cell, Fold, ReportTable, Section, Verbatim
 from fuzzyrules.report.published import dataset_title
 from fuzzyrules.report.wording import ABSENT
 from fuzzyrules.results.folder import Results
 from fuzzyrules.results.schema import DatasetRecord
 
+_MOST_NOTES_UNFOLDED = 6
 
-def table2(results: Results) -> Table:
+
+def table2(results: Results) -> ReportTable:
     records = results.run.datasets
     sizes = {
         record.name: {
@@ -28,7 +30,7 @@ def table2(results: Results) -> Table:
     caption = (
         "As in the paper’s Table 2." if published.paper_sets(results) else "As they were read."
     )
-    table = Table(
+    table = ReportTable(
         "table2",
         "The data sets",
         caption,
@@ -53,16 +55,37 @@ def _origin(results: Results, record: DatasetRecord) -> list[Block]:
     return [Verbatim("\n".join([dataset_title(results, record.name), *lines]))]
 
 
+def _how_to_repeat(results: Results) -> list[Block]:
+    origin, version = results.run.origin, results.run.versions.get("fuzzyrules", "")
+    made = "".join(
+        [
+            f"This run was made by fuzzyrules {version}".rstrip(),
+            f" (commit {origin.commit})" if origin.commit else "",
+            f" on {origin.processor}" if origin.processor else "",
+        ]
+    )
+    commands = [origin.install, "fuzzyrules run --configfile experiment.yaml"]
+    return [
+        f"{made}. To repeat it, save the config below as experiment.yaml, beside any files that it "
+        "names, and run:",
+        Verbatim("\n".join(filter(None, commands))),
+    ]
+
+
 def provenance_section(results: Results) -> Section:
     records = results.datasets.values()
-    notes = [f"{dataset_title(results, r.name)}: {' '.join(r.notes)}" for r in records if r.notes]
+    remarks = {r.name: " ".join(filter(None, [r.grouping, *r.notes])) for r in records}
+    notes: list[Block] = [
+        f"{dataset_title(results, n)}: {text}" for n, text in remarks.items() if text
+    ]
+    if len(notes) > _MOST_NOTES_UNFOLDED:
+        notes = [Fold("Remarks on the data sets", notes)]
     config = yaml.safe_dump(results.run.config, sort_keys=False, allow_unicode=True)
     versions = "\n".join(f"{name} {version}" for name, version in results.run.versions.items())
     blocks: list[Block] = [
         table2(results),
         *notes,
-        "To repeat the run, save the config below as experiment.yaml, and run:",
-        Verbatim("fuzzyrules run --configfile experiment.yaml"),
+        *_how_to_repeat(results),
         Fold("Config", [Verbatim(config.rstrip())]),
         Fold("Versions", [Verbatim(versions)]),
         Fold("Sources, credits and hashes", [b for r in records for b in _origin(results, r)]),

@@ -5,25 +5,42 @@ from functools import partial
 
 import pandas as pd
 
-from fuzzyrules.report.document import Block, Cell, Chart, Export, Fold, Gallery, Section, Table
+from fuzzyrules.report.document import (
+    Block,
+    Chart,
+    Export,
+    Fold,
+    Gallery,
+    ReportTable,
+    Section,
+)
+from fuzzyrules.report.measures import Measure, ranking_measure
 from fuzzyrules.report.plots import lines
 from fuzzyrules.report.sections.caveats import missing_notes
-from fuzzyrules.report.wording import amount, count, heading, listing, percent
+from fuzzyrules.report.wording import amount, capitalised, count, heading, join_names
 from fuzzyrules.results.schema import LearnerRecord
 from fuzzyrules.results.standings import Standings
 
+_BARS = "Bars are one standard deviation over a data set’s splits, averaged in the same way."
+_PLUS_MINUS = "± is the standard deviation over a data set’s splits, averaged in the same way."
 
-def _variant_means(standings: Standings, variants: list[LearnerRecord]) -> tuple[pd.DataFrame, int]:
-    """Each variant's means over the sets that all finished, and the number of those sets.
 
-    A variant that finished no set has no means, and does not hold the others back.
+def _common_sets(standings: Standings, variants: list[LearnerRecord]) -> pd.Index:
+    """The sets that all variants finished. One that finished none does not hold the others back."""
+    fits = standings.means.index.to_frame(index=False)
+    fits = fits[fits["learner"].isin([record.name for record in variants])]
+    finished = fits.groupby("dataset").size()
+    return finished.index[finished == fits["learner"].nunique()]
+
+
+def _variant_means(standings: Standings, variants: list[LearnerRecord]) -> pd.DataFrame:
+    """Each variant's means over the common sets.
+
+    A column that ends in `_sd` is the standard deviation over a set's splits, averaged likewise.
     """
-    names = [record.name for record in variants]
-    means = standings.means[standings.means.index.isin(names, level="learner")]
-    finished = means.groupby("dataset").size()
-    common = finished.index[finished == len(means.index.unique("learner"))]
-    means = means[means.index.isin(common, level="dataset")].groupby("learner").mean()
-    return means.reindex(names), len(common)
+    values = standings.means.join(standings.deviations.add_suffix("_sd"))
+    common = values[values.index.isin(_common_sets(standings, variants), level="dataset")]
+    return common.groupby("learner").mean().reindex([record.name for record in variants])
 
 
 def _by_setting(means: pd.DataFrame, variants: list[LearnerRecord]) -> pd.DataFrame:
@@ -56,29 +73,29 @@ def _by_setting(means: pd.DataFrame, variants: list[LearnerRecord]) -> pd.DataFr
     return table.loc[order.sort_values(["setting", "value"]).index]
 
 
-def _effect(setting: str, rows: pd.DataFrame) -> str:
-    accuracy = (
-        rows.pivot(index="learner", columns="value", values="accuracy").dropna().mean().dropna()
-    )
-    if len(accuracy) < 2:
+def _effect(measure: Measure, setting: str, rows: pd.DataFrame) -> str:
+    by_value = rows.pivot(index="learner", columns="value", values=measure.column)
+    means, show = by_value.dropna().mean().dropna(), measure.with_unit
+    if len(means) < 2:
         return ""
-    if percent(accuracy.min()) == percent(accuracy.max()):
-        return f"{heading(setting)} leaves mean accuracy at {percent(accuracy.min())}%."
-    first, last = sorted([accuracy.idxmin(), accuracy.idxmax()], key=list(rows["value"]).index)
+    if show(means.min()) == show(means.max()):
+        return f"{heading(setting)} leaves mean {measure.noun} at {show(means.min())}."
+    first, last = sorted([means.idxmin(), means.idxmax()], key=list(rows["value"]).index)
     return (
-        f"Mean accuracy is {percent(accuracy[first])}% with {setting} = {first} and "
-        f"{percent(accuracy[last])}% with {setting} = {last}."
+        f"Mean {measure.noun} is {show(means[first])} with {setting} = {first} and "
+        f"{show(means[last])} with {setting} = {last}."
     )
 
 
 def _table(
-    standings: Standings, means: pd.DataFrame, measures: dict[str, str], caption: str
-) -> Table:
-    table = Table(
+    standings: Standings, means: pd.DataFrame, titles: dict[str, str], caption: str
+) -> ReportTable:
+    measure = ranking_measure(standings.results)
+    table = ReportTable(
         "sweep",
         "The swept settings",
         caption,
-        ["Learner", "Value", *measures.values()],
+        ["Learner", "Value", *titles.values()],
         means,
         text_columns=2,
         notes=missing_notes(standings.results),
@@ -87,20 +104,29 @@ def _table(
         table.rows.append(heading(setting))
         for learner, values in rows.groupby("learner", sort=False):
             for position, (_, row) in enumerate(values.iterrows()):
-                accuracy, *others = row[list(measures)]
-                name = Cell("" if position else learner)
-                table.add(name, row["value"], percent(accuracy), *map(amount, others))
+                score, *others = row[list(titles)]
+                text = measure.spread(score, row[f"{measure.column}_sd"])
+                table.add("" if position else learner, row["value"], text, *map(amount, others))
     return table
 
 
-def _under_noise(means: pd.DataFrame, variants: list[LearnerRecord]) -> list[Block]:
+def _as_shown(measure: Measure, means: pd.DataFrame) -> pd.DataFrame:
+    """The means with the score and its standard deviation in the unit of its axis."""
+    names = measure.column, f"{measure.column}_sd"
+    return means.assign(**{name: measure.scale * means[name] for name in names})
+
+
+def _under_noise(
+    measure: Measure, means: pd.DataFrame, variants: list[LearnerRecord]
+) -> list[Block]:
     """Which values of the other settings stand up to noise, which their means alone would hide."""
+    scores = _as_shown(measure, means)[[measure.column, f"{measure.column}_sd"]]
     rows = [
         {
             "setting": f"label noise, by {key}",
             "learner": f"{key} = {value}",
             "value": record.sweep["label_noise"],
-            "accuracy": 100 * means.at[record.name, "accuracy"],
+            **scores.loc[record.name],
         }
         for record in variants
         for key, value in record.sweep.items()
@@ -111,8 +137,11 @@ def _under_noise(means: pd.DataFrame, variants: list[LearnerRecord]) -> list[Blo
     groups = pd.DataFrame(rows).groupby(["setting", "learner", "value"], sort=False, as_index=False)
     points = groups.mean(skipna=False).sort_values("value", kind="stable")
     points["value"] = points["value"].map("{:g}".format)
-    title, draw = "Accuracy under noise", partial(lines.sweep, points, {"accuracy": "Accuracy (%)"})
-    caption = "A line for each value of a setting, as a mean over the variants that have it."
+    title = f"{capitalised(measure.noun)} under noise"
+    draw = partial(lines.sweep, points, {measure.column: measure.title})
+    caption = (
+        f"A line for each value of a setting, as a mean over the variants that have it. {_BARS}"
+    )
     return [Gallery(title, caption, [Chart("sweep_noise", title, draw)])]
 
 
@@ -124,36 +153,42 @@ def effects(standings: Standings) -> list[str]:
     """A sentence on each swept setting."""
     if not (variants := _variants(standings)):
         return []
-    means = _by_setting(_variant_means(standings, variants)[0], variants)
-    return [_effect(setting, rows) for setting, rows in means.groupby("setting", sort=False)]
+    means = _by_setting(_variant_means(standings, variants), variants)
+    measure = ranking_measure(standings.results)
+    return [_effect(measure, *each) for each in means.groupby("setting", sort=False)]
 
 
 def sweep_section(standings: Standings) -> Section:
     title = "Swept settings"
     if not (variants := _variants(standings)):
         return Section(title, [])
-    each, n_sets = _variant_means(standings, variants)
-    if not n_sets:
+    if not (n_sets := len(_common_sets(standings, variants))):
         return Section(title, ["No data set was finished by all the swept variants."])
+    each, measure = _variant_means(standings, variants), ranking_measure(standings.results)
     sizes = each[["rules", "conditions", *standings.results.search_statistics]]
-    measures = {"accuracy": "Accuracy (%)"}
-    measures |= {name: heading(name) for name in sizes.dropna(axis=1, how="all")}
-    means = _by_setting(each[list(measures)], variants)
+    titles = {measure.column: measure.title}
+    titles |= {name: heading(name) for name in sizes.dropna(axis=1, how="all")}
+    means = _by_setting(each[[*titles, *(f"{name}_sd" for name in titles)]], variants)
     settings = list(means["setting"].unique())
-    intro = f"The run tried {count(len(variants), 'variant')} over {listing(settings)}."
+    intro = f"The run tried {count(len(variants), 'variant')} over {join_names(settings)}."
     if "label_noise" in settings:
         intro += " Noise spoils only training labels; noisy variants appear only here."
     caption = (
         f"Means over the splits, over {count(n_sets, 'data set')} that all variants finished, and "
         "over any other setting that is swept with it."
     )
-    draw = partial(lines.sweep, means.assign(accuracy=100 * means["accuracy"]), measures)
+    draw = partial(lines.sweep, _as_shown(measure, means), titles)
     swept = pd.DataFrame([record.sweep for record in variants], index=each.index)
     blocks: list[Block] = [
         intro,
-        Gallery("The effect of each setting", caption, [Chart("sweep", title, draw)]),
-        *_under_noise(each, variants),
-        Fold("The figures behind the plot", [_table(standings, means, measures, caption)]),
-        Export("sweep_variants", pd.concat([swept, each], axis=1).reset_index()),
+        Gallery("The effect of each setting", f"{caption} {_BARS}", [Chart("sweep", title, draw)]),
+        *_under_noise(measure, each, variants),
+        Fold(
+            "The figures behind the plot",
+            [_table(standings, means, titles, f"{caption} {_PLUS_MINUS}")],
+        ),
+        Export(
+            "sweep_variants", "Every swept variant", pd.concat([swept, each], axis=1).reset_index()
+        ),
     ]
     return Section(title, blocks)

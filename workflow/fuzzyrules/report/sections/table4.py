@@ -3,10 +3,11 @@
 import pandas as pd
 
 from fuzzyrules.report import published
-from fuzzyrules.report.document import Cell, Table
+from fuzzyrules.report.document import Cell, ReportTable
+from fuzzyrules.report.measures import ACCURACY
 from fuzzyrules.report.published import COMPETITORS, VARIANTS, dataset_title
 from fuzzyrules.report.sections.caveats import missing_notes
-from fuzzyrules.report.sections.comparison import accuracy_cell
+from fuzzyrules.report.sections.cells import score_cell
 from fuzzyrules.report.wording import ABSENT, number
 from fuzzyrules.results.standings import Standings
 
@@ -19,7 +20,7 @@ def _stand_ins(standings: Standings) -> dict[str, str]:
     return {
         record.learner: record.name
         for record in reversed(standings.results.run.learners)
-        if record.learner in _TITLES and not record.params and not record.sweep
+        if record.learner in _TITLES and not (record.params or record.sweep or record.simplified)
     }
 
 
@@ -52,25 +53,28 @@ def _csv_rows(ours: pd.DataFrame, sets: list[str]) -> pd.DataFrame:
 
 
 def _measured_cells(
-    table: Table, ours: pd.DataFrame, key: tuple[str, str], cause: str | None
+    table: ReportTable, ours: pd.DataFrame, key: tuple[str, str], cause: str | None
 ) -> list[Cell]:
     if key not in ours.index:
         return [Cell(ABSENT), Cell("failed" if cause else ABSENT, mark=table.footnote(cause))]
     best = ours.xs(key[1], level="dataset")["accuracy"].max()
-    return [Cell(number(ours.at[key, "rules"])), accuracy_cell(ours.at[key, "accuracy"], best)]
+    return [
+        Cell(number(ours.at[key, "rules"])),
+        score_cell(ACCURACY, ours.at[key, "accuracy"], best),
+    ]
 
 
-def _published_cells(table: Table, key: tuple[str, str]) -> list[Cell]:
+def _published_cells(table: ReportTable, key: tuple[str, str]) -> list[Cell]:
     if key not in published.cells(4).index:
         return [Cell(ABSENT), Cell(ABSENT)]
     row, mark = published.cells(4).loc[key], table.footnote(published.SLIPS.get(key))
     return [Cell(f"{row['rules']:g}"), Cell(number(row["accuracy"], 2), mark=mark)]
 
 
-def table4(standings: Standings, ours: pd.DataFrame) -> Table:
+def table4(standings: Standings, ours: pd.DataFrame) -> ReportTable:
     results, names = standings.results, _stand_ins(standings)
     sets = published.table4_sets(results)
-    table = Table(
+    table = ReportTable(
         "table4",
         "The two-stage method and its competitors (the paper’s Table 4)",
         "Rules and test accuracy (%). Measured rows are means over this run’s splits, with N "

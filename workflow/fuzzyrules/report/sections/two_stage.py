@@ -5,12 +5,12 @@ from functools import partial
 import pandas as pd
 
 from fuzzyrules.report import published
-from fuzzyrules.report.document import Block, Cell, Chart, Fold, Gallery, Section, Table
+from fuzzyrules.report.document import Block, Chart, Fold, Gallery, ReportTable, Section
 from fuzzyrules.report.plots import lines
 from fuzzyrules.report.published import dataset_title, method_title
 from fuzzyrules.report.sections.caveats import missing_notes
-from fuzzyrules.report.sections.comparison import accuracy_cell
-from fuzzyrules.report.wording import amount, count, number, percent, spread
+from fuzzyrules.report.sections.table3 import method_cell, table3
+from fuzzyrules.report.wording import amount, percent
 from fuzzyrules.results import grid
 from fuzzyrules.results.folder import Results
 
@@ -29,73 +29,16 @@ def optimism(results: Results, ways: pd.DataFrame) -> str:
     way = ", as the paper does," if published.paper_sets(results) else ""
     return (
         f"The two-stage method scores {percent(fair.mean())}% with its number of clusters, N, "
-        f"chosen on the training rows. Choosing N on the test rows{way} gives "
+        f"chosen on the training rows. Choosing N on each split’s test rows{way} gives "
         f"{percent(flattered.mean())}%, which flatters it by {percent(gain.mean())} points"
         + (f" on average{most}." if len(gain) > 1 else ".")
     )
 
 
-def _published_table3(results: Results, index: pd.MultiIndex) -> pd.DataFrame:
-    keys = [(f"{method}-de", dataset) for dataset, method in index]
-    printed = published.cells(3).reindex(pd.MultiIndex.from_tuples(keys, names=[0, 1]))
-    printed = printed.set_axis(index)
-    cells = pd.DataFrame({"accuracy": printed["accuracy"] / 100, "n_clusters": printed["rules"]})
-    return cells[index.get_level_values("dataset").isin(published.paper_sets(results))]
-
-
-def _method_cell(results: Results, table: Table, dataset: str, method: str) -> Cell:
-    failed = grid.n_failed(results, dataset, method)
-    note = f"Without {count(failed, 'fit')} that failed; failures.csv has the causes."
-    return Cell(method_title(method), mark=table.footnote(note if failed else None))
-
-
-def _table3_cells(table: Table, rows: pd.DataFrame, key: tuple[str, str], way: str) -> list[Cell]:
-    row, best = rows.loc[key, way], rows[way, "accuracy"].max()
-    if way != "published":
-        text = spread(row["accuracy"], row["accuracy_sd"])
-        return [accuracy_cell(row["accuracy"], best, text), Cell(number(row["n_clusters"]))]
-    slip = published.SLIPS["bkm-de", "iris"] if key == ("iris", "bkm") else ""
-    accuracy = Cell(number(100 * row["accuracy"], 2), row["accuracy"] == best, table.footnote(slip))
-    return [accuracy, Cell(number(row["n_clusters"], 0))]
-
-
-def table3(results: Results, ways: pd.DataFrame) -> Table:
-    titles = {
-        "best_on_test": "Best N on test rows",
-        "chosen_on_training": "N chosen on training rows",
-    }
-    source = "The best N on the test rows overstates what new rows would get."
-    if not (printed := _published_table3(results, ways.index).dropna()).empty:
-        ways = pd.concat({"published": printed}, axis=1).reindex(ways.index).join(ways)
-        titles = {"published": "Published", **titles}
-        source = (
-            f"Published figures are from Table 3 of {published.PAPER}. The best N on the test rows "
-            "is the paper’s way, and overstates what new rows would get."
-        )
-    n_splits = results.grid.groupby("dataset")["seed"].nunique().unique()
-    splits = count(n_splits[0], "split") if len(n_splits) == 1 else "each data set’s splits"
-    table = Table(
-        "table3",
-        "Accuracy of each clustering method" + " (the paper’s Table 3)" * (not printed.empty),
-        f"Test accuracy (%) and N. Measured figures are means over {splits}, ± the standard "
-        f"deviation. {source} Each data set’s best is in bold.",
-        ["Method", *["Accuracy", "N"] * len(titles)],
-        ways.set_axis(["_".join(column) for column in ways], axis=1).reset_index(),
-        groups=[("", 1), *((title, 2) for title in titles.values())],
-        notes=missing_notes(results),
-    )
-    for dataset, rows in ways.groupby("dataset", sort=False):
-        table.rows.append(dataset_title(results, dataset))
-        for key in rows.index:
-            cells = [cell for way in titles for cell in _table3_cells(table, rows, key, way)]
-            table.add(_method_cell(results, table, *key), *cells)
-    return table
-
-
-def _stage_table(results: Results) -> Table:
+def _stage_table(results: Results) -> ReportTable:
     fits = grid.fair_fits(results).merge(results.timings, how="left")
     means = grid.in_order(results, fits.groupby(["dataset", "method"])[_STAGES + _SECONDS].mean())
-    table = Table(
+    table = ReportTable(
         "stages",
         "Before and after differential evolution",
         "Means over the splits and every N from the number of classes up. Stage 1 answers with its "
@@ -109,7 +52,7 @@ def _stage_table(results: Results) -> Table:
         table.rows.append(dataset_title(results, dataset))
         for key, row in rows.iterrows():
             times = map(amount, 1000 * row[_SECONDS])
-            table.add(_method_cell(results, table, *key), *map(percent, row[_STAGES]), *times)
+            table.add(method_cell(results, table, *key), *map(percent, row[_STAGES]), *times)
     return table
 
 
@@ -126,7 +69,10 @@ def accuracy_vs_n(results: Results, dataset: str) -> Chart:
 
 def _figure2(results: Results) -> Gallery:
     charts = [accuracy_vs_n(results, name) for name in grid.datasets(results)]
-    caption = "Lines are means over the splits, and bands one standard deviation."
+    caption = (
+        "Lines are means over the splits, and bands one standard deviation. A line has the same N "
+        "on every split, so its peak can be well below the table’s “best N on each test split”."
+    )
     if not grid.has_enough_clusters(results).all():
         caption += " A dotted line marks the number of classes."
     if published.paper_sets(results):

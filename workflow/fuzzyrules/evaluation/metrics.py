@@ -193,9 +193,9 @@ def _log_loss(p: Predictions) -> float:
 
 # Unlike scikit-learn's scorers of these names, these hold for any classes that a split may lack.
 _FORMULAS: dict[str, Formula] = {
-    "accuracy": lambda p: np.mean(p.actual == p.predicted),
-    "balanced_accuracy": lambda p: np.nanmean(_per_class("recall", p)),
-    "macro_f1": lambda p: np.nanmean(_per_class("f1", p)),
+    "accuracy": lambda p: float(np.mean(p.actual == p.predicted)),
+    "balanced_accuracy": lambda p: float(np.nanmean(_per_class("recall", p))),
+    "macro_f1": lambda p: float(np.nanmean(_per_class("f1", p))),
     "g_mean": _g_mean,
     **dict.fromkeys(("auc", "roc_auc", "roc_auc_ovr", "roc_auc_score"), _auc),
     "log_loss": _log_loss,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -43,15 +44,15 @@ def _draw_points(
 ) -> list[Line2D]:
     """A marker for each learner, hollow if it is a simplified one. Returns the legend's entries."""
     for (kind, is_hollow), rows in points.groupby([kinds, simplified.__contains__]):
-        style = KINDS[kind] | ({"markerfacecolor": "white"} if is_hollow else {})
-        axes.plot(rows["conditions"], rows["score"], ls="", ms=4.5, zorder=3, **style)
+        style, face = KINDS[kind], "white" if is_hollow else "auto"
+        axes.plot(rows["conditions"], rows["score"], ls="", ms=4.5, mfc=face, zorder=3, **style)
     for short, whole in simplified.items():
         pair = points.loc[[whole, short]]
         axes.plot(pair["conditions"], pair["score"], color=KINDS[kinds[short]]["color"], lw=0.5)
     handles = kind_handles(kinds[name] for name in points.index)
-    for short in list(simplified)[:1]:
-        style = KINDS[kinds[short]] | {"markerfacecolor": "white", "label": "Simplified"}
-        handles.append(Line2D([], [], lw=0.5, **style))
+    if simplified:
+        handles.append(Line2D([], [], lw=0.5, mfc="white", **KINDS[kinds[min(simplified)]]))
+        handles[-1].set_label("Simplified")
     return handles
 
 
@@ -101,7 +102,7 @@ def trade_off(
     level_lines = _draw_levels(axes, unsized, kinds, measure.digits)
     handles += level_lines
     levels = list(zip(sizes, [*sizes[1:], right], heights, strict=True))
-    levels += [(left, right, line.get_xydata()[0, 1]) for line in level_lines]
+    levels += [(left, right, np.asarray(line.get_ydata())[0]) for line in level_lines]
     axes.set(xscale="log", xlim=(left, right), title=shorten(title, 60))
     axes.set(xlabel="Conditions in the model", ylabel=measure.axis)
     axes.margins(y=0.09)

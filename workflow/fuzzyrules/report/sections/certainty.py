@@ -126,14 +126,16 @@ def across_sets(standings: Standings) -> str:
             "find any difference across sets: even a clean sweep would need "
             f"{statistics.sets_needed(n_learners, standings.control)}."
         )
-    sentences, undecided = [], {}
+    sentences: list[str] = []
+    undecided = {}
     for name in _subjects(standings):
         tests = standings.tests_across_sets(name)
         ahead, behind = _sides(tests)
         level = undecided[name] = tests.drop([*ahead.index, *behind.index])
-        names = (list(side.index) for side in (ahead, behind, level))
         subject = "Across the sets, " * (not sentences) + _subject(standings, name)
-        sentences.append(_verdict(subject, next(names), next(names), next(names), len(tests)))
+        sentences.append(
+            _verdict(subject, [*ahead.index], [*behind.index], [*level.index], len(tests))
+        )
     records = pd.concat(undecided)
     if not records.empty:
         name, other = (records["wins"] - records["losses"]).abs().idxmax()

@@ -56,12 +56,7 @@ BASELINES = {
     "boosting": Baseline("sklearn.ensemble:HistGradientBoostingClassifier"),
     "svm": Baseline(f"{_OURS}.svm:CalibratedSVC"),
     "figs": Baseline(f"{_OURS}.figs:FIGS", has_rules=True, extra="imodels"),
-    "ebm": Baseline(
-        f"{_OURS}.ebm:EBM",
-        {"n_jobs": 1, "random_state": None},
-        takes_tables=True,
-        extra="interpret",
-    ),
+    "ebm": Baseline(f"{_OURS}.ebm:EBM", takes_tables=True, extra="interpret"),
     "optimal-tree": Baseline(f"{_OURS}.optimal_tree:OptimalTree", has_rules=True, extra="pystreed"),
 }
 

@@ -1,33 +1,60 @@
 """The baseline `ebm`: an explainable boosting machine, from interpret-core."""
 
+import warnings
+from typing import Any, Self
+
 import numpy as np
+import pandas as pd
 from interpret.glassbox import ExplainableBoostingClassifier
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
 
 from fuzzyrules.model.terms import Floats
 
 
-class EBM(ExplainableBoostingClassifier):
-    """interpret's classifier, with a size: each step of a term is a rule on the term's features."""
+class EBM(ClassifierMixin, BaseEstimator):
+    """interpret's classifier, with a size: each step of a term is a rule on the term's features.
 
-    @property
-    def n_rules_(self) -> int:
-        return sum(steps for steps, _ in self._terms())
+    With `interactions="auto"`, two classes get interpret's usual pairs of features, and more
+    classes get none, since interpret cannot show those.
+    """
 
-    @property
-    def n_conditions_(self) -> int:
-        return sum(steps * features for steps, features in self._terms())
+    def __init__(
+        self, outer_bags: int = 14, interactions: int | str = "auto", random_state: Any = None
+    ) -> None:
+        self.outer_bags = outer_bags
+        self.interactions = interactions
+        self.random_state = random_state
 
-    def _terms(self) -> list[tuple[int, int]]:
-        return [
-            _size(scores, [self.feature_types_in_[j] == "nominal" for j in features])
-            for features, scores in zip(self.term_features_, self.term_scores_, strict=True)
+    def fit(self, X: pd.DataFrame, y: Any) -> Self:
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        params = self.get_params()
+        if self.interactions == "auto":
+            params["interactions"] = "3x" if len(self.classes_) == 2 else 0
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Missing values detected")  # which its plots lack
+            self.ebm_ = ebm = ExplainableBoostingClassifier(n_jobs=1, **params).fit(X, codes)
+        sizes = [
+            _size(scores, [ebm.feature_types_in_[j] == "nominal" for j in features])
+            for features, scores in zip(ebm.term_features_, ebm.term_scores_, strict=True)
         ]
+        self.n_rules_ = sum(steps for steps, _ in sizes)
+        self.n_conditions_ = sum(steps * features for steps, features in sizes)
+        return self
+
+    def predict(self, X: pd.DataFrame) -> NDArray[Any]:
+        return np.asarray(self.classes_[self.ebm_.predict(X)])
+
+    def predict_proba(self, X: pd.DataFrame) -> Floats:
+        return np.asarray(self.ebm_.predict_proba(X))
 
 
 def _size(scores: Floats, nominal: list[bool]) -> tuple[int, int]:
     """A term's cells and the features that it restricts, once bins that score alike are joined."""
     # The first bin of each axis is for missing values, and the last for unseen ones.
     scores = scores[(slice(1, -1),) * len(nominal)]
+    if not scores.size:
+        return 0, 0
     steps = []
     for axis, is_nominal in enumerate(nominal):
         bins = np.moveaxis(scores, axis, 0).reshape(scores.shape[axis], -1).round(9)

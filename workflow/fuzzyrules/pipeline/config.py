@@ -28,7 +28,7 @@ YARDSTICKS = [name for name, each in BASELINES.items() if not each.extra]
 RECORDED_PROTOCOL = {"protocol": "kfold", "folds": 5, "seeds": 1}
 _FILE_ENDINGS = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".parquet", ".gz", ".zip"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sav", ".dta"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sav", ".zsav", ".dta"),
 )
 _DEFAULT_LEARNERS = [
     *LEARNERS,
@@ -131,6 +131,7 @@ class Dataset(Section):
     header: bool | None = None
     header_row: Count | None = None
     skip_rows: list[Count] = []
+    keep_rows: list[Count] = []
     separator: str | None = None
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None

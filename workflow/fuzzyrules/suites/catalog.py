@@ -31,6 +31,8 @@ class SuiteSet:
     name: str
     suites: tuple[str, ...]
     files: str
+    rows: int
+    features: int
     seen_in_development: bool
     digest: str
     credit: str
@@ -44,6 +46,8 @@ def _read() -> dict[str, SuiteSet]:
                 name=PREFIX + row["name"],
                 suites=tuple(row["suites"].split()),
                 files=row["files"] or f"{row['name']}/{row['name']}.dat",
+                rows=int(row["rows"]),
+                features=int(row["features"]),
                 seen_in_development=bool(row["seen_in_development"]),
                 digest=row["sha256"],
                 credit=row["credit"] or _KEEL,

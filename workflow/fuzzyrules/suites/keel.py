@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from fuzzyrules.data.formats import arff
+from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.data.tables import load_table
 from fuzzyrules.errors import InputError
 from fuzzyrules.suites.catalog import SETS, SuiteSet
@@ -41,8 +43,7 @@ def read_unchecked(entry: SuiteSet) -> tuple[pd.DataFrame, pd.Series]:
     if layout := LAYOUTS.get(entry.name):
         X, y = _read_uci(paths, layout)
     else:
-        table = load_table(paths[0], paths[0].read_text().lower().count("@attribute"))
-        X, y = table.X, table.y
+        X, y = _read_keel(paths[0])
     return pd.DataFrame({name: _canonical(column) for name, column in X.items()}), y
 
 
@@ -50,6 +51,18 @@ def digest(X: pd.DataFrame, y: pd.Series) -> str:
     """The SHA-256 of all that a learner sees, so that no change to a parser can pass unnoticed."""
     columns = [[name, str(column.dtype), column.tolist()] for name, column in X.items()]
     return hashlib.sha256(json.dumps([columns, y.name, y.tolist()]).encode()).hexdigest()
+
+
+def _read_keel(path: Path) -> tuple[pd.DataFrame, pd.Series]:
+    """Every column gets its declared type, so that the reader has nothing to guess."""
+    declared = arff.read(path.read_text(encoding="utf-8")).declared
+    kinds = {j + 1: declared[j].kind for j in range(len(declared) - 1)}
+    options = ReadOptions(
+        keep=[j for j in kinds if kinds[j] == "number"],
+        categorical=[j for j in kinds if kinds[j] == "category"],
+    )
+    table = load_table(path, options=options)
+    return table.X, table.y
 
 
 def _read_uci(paths: list[Path], layout: Layout) -> tuple[pd.DataFrame, pd.Series]:

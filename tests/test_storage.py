@@ -3,13 +3,27 @@ import sys
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 
 import fuzzyrules
 from fuzzyrules import InputError, RuleClassifier, load, save, storage
 from fuzzyrules.model import Condition, Rule, Sigmoid, Vote
-from tests.rule_bases import awkwardly_named, classifier, every_kind, rows, rule_bases
+from fuzzyrules.model.assessment import Assessment, Confusion, CrossValidation, Figures
+from fuzzyrules.model.inference import with_counts
+from tests.export.engines import assert_engine_agrees, assert_python_agrees
+from tests.model.printed import PrintedModel
+from tests.rule_bases import (
+    RELEASED,
+    awkwardly_named,
+    classifier,
+    every_kind,
+    patients,
+    points_model,
+    rows,
+    rule_bases,
+)
 from tests.support import ROOT, mixed_table, quick_learner
 
 
@@ -32,7 +46,7 @@ def test_any_rule_base_comes_back_bit_for_bit(tmp_path_factory, base):
     path = tmp_path_factory.getbasetemp() / "any.json"
     save(classifier(base), path)
     json.loads(path.read_text(), parse_constant=pytest.fail)
-    assert storage.load_rule_base(path) == base
+    assert storage.load_saved(path).rule_base == base
     before, after = (model.predict_proba(rows()) for model in (classifier(base), load(path)))
     assert before.tobytes() == after.tobytes()
 
@@ -47,6 +61,23 @@ def test_labels_keep_their_type(path, labels):
     predicted = load(path).predict(X)
     assert predicted.dtype == model.predict(X).dtype
     assert repr(predicted.tolist()) == repr(list(labels))
+
+
+def test_the_cut_the_counts_and_the_assessment_are_kept(path):
+    model = classifier(points_model())
+    X, y = model.encode(patients()), np.arange(300) % 2
+    model.adopt(with_counts(replace(model.rule_base_, positive="healthy").with_cut(0.3), X, y))
+    confusion = Confusion(((5, 1), (2, 3)))
+    held_out = CrossValidation(Figures(confusion, 0.7, None, 0.2), 10, 0.1)
+    model.assessment_ = Assessment(confusion, cross_validation=held_out)
+    save(model, path)
+    loaded = load(path)
+    assert (loaded.rule_base_, loaded.assessment_) == (model.rule_base_, model.assessment_)
+    assert str(loaded.rule_base_) == str(model.rule_base_)
+    assert "holds for" in str(loaded.rule_base_)
+    path.write_text(path.read_text().replace("[[5, 1], [2, 3]]", "[[5]]"))
+    with pytest.raises(InputError, match="damaged: its assessment is of other classes"):
+        load(path)
 
 
 def test_names_are_kept(path):
@@ -133,8 +164,37 @@ def test_every_format_version_still_loads(version):
     assert type(model) is fuzzyrules.WangMendel
     assert model.rule_base_ == every_kind()
     # Rule 1 fires 0.9 × 0.5 on both rows, and rule 3 fires 0.6 × 0.25 on the second.
-    probabilities = model.predict_proba([[None, None, "red", 0.5], [1 / 3, None, "red", 0.25]])
+    X = pd.DataFrame({"size": [None, 1 / 3], "heat": None, "colour": "red", "sunny": [0.5, 0.25]})
+    probabilities = model.predict_proba(X)
     np.testing.assert_allclose(probabilities, [[1, 0, 0], [0.75, 0, 0.25]])
+
+
+@pytest.mark.parametrize("name", [path.stem for path in sorted(RELEASED.glob("*.json"))])
+def test_a_model_of_the_first_release_loads_whole_predicts_prints_and_exports(name, tmp_path):
+    document, model = (
+        json.loads((RELEASED / f"{name}.json").read_bytes()),
+        load(RELEASED / f"{name}.json"),
+    )
+    X = pd.read_csv(RELEASED / "rows.csv")
+    then = pd.read_csv(RELEASED / "probabilities.csv")[name]
+    # The last bits of exp and log differ between processors.
+    np.testing.assert_allclose(model.predict_proba(X)[:, 1], then, rtol=1e-12, atol=1e-15)
+    assert PrintedModel(str(model.rule_base_), X).predict(X) == model.predict(X).tolist()
+    assert_python_agrees(model, X)
+
+    save(model, tmp_path / "again.json")
+    again = json.loads((tmp_path / "again.json").read_bytes())
+    assert is_contained(document | {"version": storage.VERSION}, again)
+    assert_engine_agrees([(model, X)], "fll", tmp_path)
+
+
+def is_contained(old, new):
+    """Whether every value of one JSON document is in the other, in the same place."""
+    if isinstance(old, dict):
+        return all(key in new and is_contained(old[key], new[key]) for key in old)
+    if isinstance(old, list):
+        return all(is_contained(*pair) for pair in zip(old, new, strict=True))
+    return old == new
 
 
 def test_the_format_changes_only_with_its_version(path):

@@ -1,23 +1,25 @@
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from math import inf
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
+from scipy.special import softmax
 
 from fuzzyrules import InputError, make_learner
 from fuzzyrules.export import fis_sets
-from fuzzyrules.export.formats import WRITERS, NotExpressible, export_text
-from fuzzyrules.model import Bell, Categories, Condition, Rule, Sigmoid, Trapezoid, Vote
+from fuzzyrules.export.formats import NotExpressible, export_text
+from fuzzyrules.model import Bell, Categories, Condition, Level, Rule, Sigmoid, Trapezoid, Vote
 from tests.export.engines import (
     assert_engine_agrees,
     assert_python_agrees,
     engine_outputs,
-    run_fuzzylite,
     typeset,
 )
 from tests.rule_bases import (
@@ -25,10 +27,14 @@ from tests.rule_bases import (
     awkwardly_named,
     classifier,
     every_kind,
+    patients,
+    points_model,
+    random_rule_base,
     rows,
     rule_bases,
 )
 
+ENGINES = ("fll", "fis")
 LOW = Condition(0, (Trapezoid(-inf, -inf, 2.0, 6.0),), 0.0)
 HIGH = Condition(0, (Trapezoid(2.0, 6.0, inf, inf),), 0.0)
 COLD = Condition(1, (Trapezoid(-inf, -inf, -2.0, 0.0),), 0.0)
@@ -43,63 +49,115 @@ def test_python_expresses_any_rule_base(base):
     assert_python_agrees(classifier(base), rows(100))
 
 
-@pytest.mark.parametrize("format", ["fll", "fis"])
-@given(base=rule_bases())
-def test_an_engine_agrees_unless_it_is_refused(tmp_path_factory, format, base):
-    X = rows(100, gaps=format == "fll")
+def with_rows(bases, format, **options):
+    """Octave is slow, so it gets fewer rows."""
+    X = rows(100 if format == "fll" else 25, missing=format == "fll", **options)
+    return [(classifier(base), X) for base in bases]
+
+
+def is_expressible(base, format):
     with suppress(NotExpressible):
-        assert_engine_agrees(classifier(base), X, format, tmp_path_factory.getbasetemp())
+        return "Clip each input" not in export_text(base, format)
+    return False
 
 
-@pytest.mark.parametrize("format", ["fll", "fis"])
-@pytest.mark.parametrize("aggregation", ["sum", "softmax"])
-def test_outputs_are_the_probabilities_or_their_logarithms(format, aggregation, tmp_path):
-    base = base_of(*every_kind().rules[:2], aggregation=aggregation)
-    model, X = classifier(base), rows(gaps=format == "fll")
-    outputs = engine_outputs(model, X, format, tmp_path)
-    if aggregation == "softmax":
-        outputs = np.exp(outputs / (1e12 if format == "fis" else 1))
-        outputs /= outputs.sum(axis=1, keepdims=True)
-    np.testing.assert_allclose(outputs, model.predict_proba(X), atol=1e-8)
+@pytest.mark.parametrize("format", ENGINES)
+def test_an_engine_agrees_with_random_rule_bases(format, tmp_path):
+    by_kind = defaultdict(list)
+    for base in map(random_rule_base, range(1000)):
+        if base.n_rules and is_expressible(base, format):
+            by_kind[base.aggregation, base.points_to_double].append(base)
+    # An export that refused everything, or all of one kind, must not pass.
+    assert len(by_kind) == 5 and min(map(len, by_kind.values())) >= 3
+    chosen = [base for alike in by_kind.values() for base in alike[: 12 if format == "fll" else 5]]
+    assert_engine_agrees(with_rows(chosen, format), format, tmp_path)
 
 
-@pytest.mark.parametrize("format", ["fll", "fis"])
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {"aggregation": "sum", "prior": (0.2, 0.3, 0.5)},
-        {"aggregation": "winner"},
-        {"aggregation": "winner", "tnorm": "minimum", "threshold": 0.5},
-        {"aggregation": "softmax"},
-    ],
-)
-def test_ties_thresholds_and_the_default_survive_in_the_file_as_written(format, settings, tmp_path):
-    base = base_of(Rule((LOW, COLD), Vote(2)), Rule((HIGH, COLD), Vote(0)), **settings)
-    model, X = classifier(base), rows(gaps=False)
-    outputs = run_fuzzylite(export_text(base, format), format, model.encode(X), tmp_path)
-    np.testing.assert_array_equal(outputs.argmax(axis=1), model.decide(X).predicted)
+@pytest.mark.parametrize("format", ENGINES)
+def test_outputs_are_the_probabilities_their_logarithms_or_the_points(format, tmp_path):
+    bases = [base_of(*every_kind().rules[:2], aggregation=each) for each in ("sum", "softmax")]
+    cases = [*with_rows(bases, format), (classifier(points_model()), patients(40, format == "fll"))]
+    shares, log_odds, points = engine_outputs(cases, format, tmp_path)
+    computed = (shares, softmax(log_odds, axis=1), softmax(points * np.log(2) / 10, axis=1))
+    for (model, X), probabilities in zip(cases, computed, strict=True):
+        np.testing.assert_allclose(probabilities, model.predict_proba(X), atol=1e-8)
+
+
+@pytest.mark.parametrize("format", ENGINES)
+def test_ties_thresholds_and_the_default_survive(format, tmp_path):
+    rules = Rule((LOW, COLD), Vote(2)), Rule((HIGH, COLD), Vote(0))
+    bases = [
+        base_of(*rules, aggregation="sum", prior=(0.2, 0.3, 0.5)),
+        base_of(*rules, aggregation="winner"),
+        base_of(*rules, aggregation="winner", tnorm="minimum", threshold=0.5),
+        base_of(*rules, aggregation="softmax"),
+        *(base_of(aggregation=each) for each in ("sum", "winner", "softmax", "level")),
+    ]
+    X = pd.DataFrame(product([1, 4, 5], [-3, -1, -0.5, 1], ["red"], [0]), columns=rows().columns)
+    assert_engine_agrees([(classifier(base), X) for base in bases], format, tmp_path)
+
+
+def two_class_models():
+    """A model of each aggregation, for `patients`."""
+    points = points_model()
+    plain = replace(points, points_to_double=None)
+    levels = (replace(rule, consequent=Level(rule.consequent.index)) for rule in plain.rules)
+    return [
+        points,
+        replace(plain, rules=tuple(replace(r, weight=r.weight / 10) for r in plain.rules)),
+        replace(plain, aggregation="sum"),
+        replace(plain, aggregation="winner"),
+        replace(plain, aggregation="level", rules=tuple(levels)),
+    ]
+
+
+@pytest.mark.parametrize("format", [*ENGINES, "python"])
+def test_every_export_obeys_a_cut(format, tmp_path):
+    X, cases = patients(30 if format == "fis" else 200, missing=format != "fis"), []
+    for base, positive in product(two_class_models(), ("healthy", "diabetic")):
+        model = classifier(replace(base, positive=positive).with_cut(0.25))
+        assert (model.predict(X) != classifier(base).predict(X)).any()
+        cases.append((model, X))
+    if format in ENGINES:
+        assert_engine_agrees(cases, format, tmp_path)
+    else:
+        for case in cases:
+            assert_python_agrees(*case)
+
+
+@pytest.mark.parametrize("format", ENGINES)
+def test_sharp_edges_stay_sharp(format, tmp_path):
+    edges = [Trapezoid(0.0, 0.0, 3.0, 3.0), Trapezoid(5.0, 5.0, 5.0, 5.0)]
+    base = base_of(*(Rule((Condition(0, (edge,), 0.0),), Vote(0)) for edge in edges))
+    X = rows(9, missing=False).assign(size=np.add.outer([0, 3, 5], [-1e-12, 0, 1e-12]).ravel())
+    assert "".join(classifier(base).predict(X)) == "baaaabbab"
+    assert_engine_agrees([(classifier(base), X)], format, tmp_path)
 
 
 def test_fll_keeps_rules_that_fire_far_below_fuzzylites_cutoff(tmp_path):
     left, right = (Condition(0, (Bell(center, 0.01, 10.0),), 1.0) for center in (0.1, 9.7))
-    model = classifier(base_of(Rule((left,), Vote(0)), Rule((right,), Vote(2))))
-    assert_engine_agrees(model, rows(), "fll", tmp_path)
+    base = base_of(Rule((left,), Vote(0)), Rule((right,), Vote(2)))
+    assert_engine_agrees(with_rows([base], "fll"), "fll", tmp_path)
 
 
 def test_fis_joins_two_bounds_into_one_set(tmp_path):
     below = Condition(0, (Trapezoid(-inf, -inf, 7.0, 9.0),), 0.0)
     base = base_of(Rule((HIGH, below), Vote(0), 0.7), Rule((COLD,), Vote(2)))
-    assert_engine_agrees(classifier(base), rows(gaps=False), "fis", tmp_path)
+    assert_engine_agrees(with_rows([base], "fis"), "fis", tmp_path)
 
 
 def test_fis_builds_clipping_into_its_sets(tmp_path):
     edge = Condition(1, (Trapezoid(-1.0, 4.0, 4.0, 9.0),), 0.0)
     beyond = Condition(0, (Trapezoid(-6.0, -1.0, -1.0, 7.0),), 0.0)
     base = base_of(Rule((HIGH,), Vote(0), 0.7), Rule((edge, beyond), Vote(2)), clip=True)
-    model, X = classifier(base), rows(gaps=False, margin=9)
-    assert "Clip" not in export_text(base, "fis")
-    outputs = engine_outputs(model, X, "fis", tmp_path)
-    np.testing.assert_allclose(outputs, model.predict_proba(X), atol=1e-4)
+    ((model, X),) = cases = with_rows([base], "fis", margin=9)
+    (outputs,) = engine_outputs(cases, "fis", tmp_path)
+    np.testing.assert_allclose(outputs, model.predict_proba(X), atol=1e-6)
+
+
+def test_fis_asks_for_clipping_that_it_cannot_build_in():
+    text = export_text(base_of(Rule((HIGH,), Vote(0)), aggregation="winner", clip=True), "fis")
+    assert "Clip each input to its Range" in text and "Range=[0 10]" in text
 
 
 @pytest.mark.parametrize(
@@ -109,6 +167,12 @@ def test_fis_builds_clipping_into_its_sets(tmp_path):
         ("fis", base_of(Rule((LOW, COLD), Vote(0), 1.0, (0.5,))), "shortens"),
         ("fis", base_of(Rule((LOW, HIGH), Vote(0))), "two conditions on 'size'"),
         ("fis", every_kind(), "an OR of sets"),
+        ("fll", base_of(Rule((LOW,), Level(1)), aggregation="level", costs=(1, 2, 3)), "a cost"),
+        (
+            "fis",
+            base_of(Rule((LOW,), Vote(0)), aggregation="softmax", costs=(1.5, 1, 1)),
+            "its cut",
+        ),
     ],
 )
 def test_a_refusal_gives_the_reason(format, base, reason):
@@ -135,9 +199,9 @@ def awkward_rows():
     return X.assign(**{"line\nbreak": AWKWARD_NAMES})
 
 
-@pytest.mark.parametrize("format", ["fll", "fis"])
+@pytest.mark.parametrize("format", ENGINES)
 def test_awkward_names_stay_text_in_an_engine(format, tmp_path):
-    assert_engine_agrees(classifier(awkwardly_named()), awkward_rows(), format, tmp_path)
+    assert_engine_agrees([(classifier(awkwardly_named()), awkward_rows())], format, tmp_path)
     assert all(repr(name) in export_text(awkwardly_named(), format) for name in AWKWARD_NAMES)
 
 
@@ -166,16 +230,14 @@ def test_latex_needs_no_package_and_breaks_across_pages(tmp_path):
     long_rule = Rule(base.distinct_conditions * 6, Vote(0))
     rules = (*base.rules * 3, long_rule, Rule((), Vote(1), 0.1))
     text = typeset(export_text(replace(base, rules=rules), "latex"), tmp_path)
-    assert text.lower().count(" then ") == len(rules) - 1
+    assert text.lower().count(" then  ") == len(rules) - 1
     assert text.count("\f") > 2
 
 
-@pytest.mark.parametrize("format", WRITERS)
+@pytest.mark.parametrize("format", ["latex", "python"])
 def test_a_model_without_rules_exports(format, tmp_path):
-    model, X = classifier(base_of()), rows(5, gaps=False)
+    model, X = classifier(base_of()), rows(5, missing=False)
     if format == "latex":
         assert "kind is b" in typeset(export_text(model, format), tmp_path)
-    elif format == "python":
-        assert_python_agrees(model, X)
     else:
-        assert_engine_agrees(model, X, format, tmp_path)
+        assert_python_agrees(model, X)

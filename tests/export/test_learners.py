@@ -1,13 +1,16 @@
 """Every registered learner's exports agree with `predict`."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from fuzzyrules import learner_names
+from fuzzyrules import export_text, learner_names, load
 from fuzzyrules.export.formats import NotExpressible
 from tests.export.engines import assert_engine_agrees, assert_python_agrees
-from tests.support import PAPER_SETS, mixed_table, paper_set, quick_learner
+from tests.rule_bases import RELEASED
+from tests.support import PACKAGED_SETS, mixed_table, paper_set, quick_learner
 
 # The only refusals that a learner's defaults may meet.
 FIS_REFUSALS = {
@@ -15,50 +18,68 @@ FIS_REFUSALS = {
     "faqr": "two conditions on",
     "fuzzconri": "two conditions on",
 }
+COVERING = ("faqr", "fuzzy-bexa", "fuzzy-seed-search", "fuzzconri")
+# Octave takes a third of a millisecond for each rule, input and row.
+OCTAVE_CELLS = 2500
 
 
-def assert_exports_agree(name, model, X, folder):
-    assert_python_agrees(model, X)
-    assert_engine_agrees(model, X, "fll", folder)
-    try:
-        assert_engine_agrees(model, X.dropna(), "fis", folder)
-    except NotExpressible as refusal:
-        assert name in FIS_REFUSALS and FIS_REFUSALS[name] in str(refusal), refusal
+def ready_made_degrees():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.dirichlet([0.6] * 3, 180).round(1), columns=["sunny", "cloudy", "rain"])
+    X["heat"] = rng.normal(size=len(X))
+    return X.mask(rng.random(X.shape) < 0.05), (X["rain"] < 0.5) & (X["heat"] > -0.5)
 
 
-@pytest.mark.parametrize("dataset", PAPER_SETS)
+@cache
+def fitted(name, dataset):
+    """A model and rows, most of them unseen: those fall outside the sets, or fire nothing."""
+    if dataset == "mixed":
+        return quick_learner(name).fit(*mixed_table()), mixed_table(seed=1)[0]
+    X, y = ready_made_degrees() if dataset == "degrees" else paper_set(dataset)
+    parameters = {"degree_columns": {"sky": list(X)[:3]}} if dataset == "degrees" else {}
+    return quick_learner(name, **parameters).fit(X[::3], y[::3]), X
+
+
+def datasets(name):
+    return (*PACKAGED_SETS, "mixed", *["degrees"] * (name in COVERING))
+
+
 @pytest.mark.parametrize("name", learner_names())
-def test_on_every_row_of_the_papers_sets(name, dataset, tmp_path):
-    X, y = paper_set(dataset)
-    # Unseen rows are the ones that fall outside the sets, or fire nothing.
-    assert_exports_agree(name, quick_learner(name).fit(X[::3], y[::3]), X, tmp_path)
+def test_python_agrees_on_every_row(name):
+    for dataset in datasets(name):
+        assert_python_agrees(*fitted(name, dataset))
 
 
 @pytest.mark.parametrize("name", learner_names())
-def test_with_categories_and_gaps(name, tmp_path):
-    model = quick_learner(name).fit(*mixed_table())
-    assert_exports_agree(name, model, mixed_table(seed=1)[0], tmp_path)
+def test_fll_agrees_on_every_row(name, tmp_path):
+    assert_engine_agrees([fitted(name, dataset) for dataset in datasets(name)], "fll", tmp_path)
+
+
+def octave_sample(model, X):
+    size = OCTAVE_CELLS // ((model.rule_base_.n_rules + 1) * X.shape[1])
+    complete = X.dropna()
+    return model, complete.sample(min(max(size, 3), 30), random_state=0)
+
+
+def test_every_learners_fis_runs_in_octave(tmp_path):
+    X, y = paper_set("iris")
+    cases = [octave_sample(quick_learner("furia", stretch=False).fit(X, y), X)]
+    cases.append(
+        octave_sample(load(RELEASED / "compact.json"), pd.read_csv(RELEASED / "rows.csv").iloc[6:])
+    )
+    for name in learner_names():
+        for dataset in ("iris", "mixed", *["degrees"] * (name in COVERING)):
+            model, X = fitted(name, dataset)
+            try:
+                export_text(model, "fis")
+                cases.append(octave_sample(model, X))
+            except NotExpressible as refusal:
+                assert name in FIS_REFUSALS and FIS_REFUSALS[name] in str(refusal), refusal
+    assert_engine_agrees(cases, "fis", tmp_path)
 
 
 @pytest.mark.parametrize("name", ["km-de", "wang-mendel", "furia", "ilga", "compact"])
 def test_fll_in_tiny_and_shifted_units(name, tmp_path):
     X, y = paper_set("iris")
     X = X * [1e-7, 1, -1e-7, 1] + [0, 1e9, 0, 1e9]
-    assert_engine_agrees(quick_learner(name).fit(X[::3], y[::3]), X, "fll", tmp_path)
-
-
-@pytest.mark.parametrize("name", ["faqr", "fuzzy-bexa", "fuzzy-seed-search", "fuzzconri"])
-def test_with_ready_made_degrees(name, tmp_path):
-    rng = np.random.default_rng(0)
-    sky = ["sunny", "cloudy", "rain"]
-    X = pd.DataFrame(rng.dirichlet([0.6] * 3, 120).round(1), columns=sky)
-    X["heat"] = rng.normal(size=len(X))
-    y = (X["rain"] < 0.5) & (X["heat"] > -0.5)
-    model = quick_learner(name, degree_columns={"sky": sky}).fit(X[::2], y[::2])
-    assert "sky is" in str(model.rule_base_)
-    assert_exports_agree(name, model, X.mask(rng.random(X.shape) < 0.05), tmp_path)
-
-
-def test_furia_without_stretching_has_a_fis(tmp_path):
-    X, y = paper_set("pima")
-    assert_engine_agrees(quick_learner("furia", stretch=False).fit(X, y), X, "fis", tmp_path)
+    assert_engine_agrees([(quick_learner(name).fit(X[::3], y[::3]), X)], "fll", tmp_path)

@@ -38,7 +38,7 @@ def test_is_an_importable_class(model):
     assert getattr(fuzzyrules, type(model).__name__) is type(model)
 
 
-def test_learns_from_categories_and_gaps(model):
+def test_learns_from_categories_and_missing_values(model):
     assert model.score(*mixed_table(seed=1)) > 0.85
 
 
@@ -46,7 +46,8 @@ def test_prints_in_the_users_words(model):
     text = str(model.rule_base_)
     assert "weight (g) is " in text
     assert "colour is red" in text or "colour is yellow" in text
-    assert "THEN fruit is " in text
+    assert "THEN fruit is " in text or " points for " in text
+    assert "holds for " in text
     assert "year" not in text
 
 

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from fuzzyrules.model import (
     Degree,
     Feature,
     Level,
+    Missing,
     Rule,
     RuleBase,
     Scores,
@@ -21,8 +23,9 @@ from fuzzyrules.model import (
     Vote,
     inference,
 )
-from fuzzyrules.model.explanation import explain
-from fuzzyrules.model.inference import NO_RULE, decide
+from fuzzyrules.model.explanation import explain, points_summaries
+from fuzzyrules.model.inference import NO_RULE, decide, trace, with_counts
+from tests.rule_bases import classifier, points_model, rows, rule_bases
 
 INF = math.inf
 LOW, HIGH = Trapezoid(-INF, -INF, 2, 6), Trapezoid(4, 8, INF, INF)
@@ -36,6 +39,10 @@ def base(*rules, n_features=2, **settings):
 def rule(consequent, *terms, gap=0.0, **settings):
     conditions = tuple(Condition(j, (term,), gap) for j, term in enumerate(terms))
     return Rule(conditions, consequent, **settings)
+
+
+def points(*rules):
+    return base(*rules, aggregation="softmax", points_to_double=5)
 
 
 def decided(model, *row):
@@ -109,7 +116,7 @@ def test_rules_are_stretched_before_the_prior_answers():
 
 
 @pytest.mark.parametrize("gap", [0.25, 1.0])
-def test_a_gap_gets_its_conditions_degree(gap):
+def test_a_missing_value_gets_its_conditions_degree(gap):
     (explanation,) = explain(base(rule(Vote(0), LOW, LOW, gap=gap)), np.array([[np.nan, 3]]))
     assert explanation.fired[0].strength == pytest.approx(gap * 0.75)
 
@@ -130,6 +137,83 @@ def test_a_disjunction_of_ready_made_degrees_gives_a_certainty():
     model = base(either, aggregation="winner", threshold=0.5, class_interval=(0.8, 1))
     (explanation,) = explain(model, np.array([[0.25, 0.75]]))
     assert "membership in [0.8, 1] with certainty 0.75" in str(explanation)
+
+
+def test_points_worked_by_hand():
+    model = points(
+        rule(Vote(0), LOW, weight=20), rule(Vote(2), HIGH, weight=7), rule(Vote(1), weight=5)
+    )
+    X = np.array([[3.0, 0], [np.nan, 0]])
+    np.testing.assert_allclose(
+        decide(model, X).probabilities, [[8 / 11, 2 / 11, 1 / 11], [0.25, 0.5, 0.25]]
+    )
+    np.testing.assert_allclose(trace(model, X).contributions, [[15, 0, 5], [0, 0, 5]])
+    first, second = explain(model, X)
+    assert first.totals == pytest.approx({"a": 15, "b": 5, "c": 0})
+    assert [(each.rule, each.gives) for each in first.fired] == [(1, "15 points for class = a")]
+    assert (first.deciding_rule, second.deciding_rule, second.fired) == (1, None, ())
+    assert points_summaries(model, X) == [
+        "start: 5 points for class = b; rule 1: 15 points for class = a",
+        "start: 5 points for class = b",
+    ]
+
+
+def test_a_rule_for_another_class_is_never_cited_as_deciding():
+    model = points(rule(Vote(0), LOW, weight=2), rule(Vote(1), weight=5))
+    assert (decided(model, 0, 0).predicted[0], decided(model, 0, 0).rule[0]) == (1, NO_RULE)
+
+
+def test_no_points_are_even_odds_and_not_the_prior():
+    np.testing.assert_allclose(decided(points(rule(Vote(0), LOW)), 9, 0).probabilities[0], 1 / 3)
+
+
+def test_as_read_rounds_each_membership_and_a_half_up():
+    ramp = Trapezoid(0.1, 0.7, INF, INF)  # in floats, its middle falls short of a half
+    model = base(rule(Vote(0), ramp, ramp, gap=0.4), rule(Vote(2), weight=0.6))
+    X = np.array([[0.4 - 1e-16, 0.4], [0.39, 9], [np.nan, 9]])
+    assert trace(model, X, as_read=True).firing[:, 0].tolist() == [1, 0, 0]
+    assert decide(model, X, as_read=True).predicted.tolist() == [0, 2, 2]
+    assert decide(model, X).predicted.tolist() == [2, 2, 2]
+
+
+def test_as_read_still_shortens_rules():
+    model = base(rule(Vote(0), LOW, HIGH, prefix_weights=(0.2,)))
+    decisions = decide(model, np.array([[3.0, 5]]), as_read=True)
+    assert (decisions.predicted[0], decisions.stretched[0]) == (0, True)
+
+
+@given(rule_bases())
+def test_costs_move_predictions_and_no_probability(model):
+    X, costs = classifier(model).encode(rows()), np.array([1.0, 8.0, 2.0])
+    plain, costly = (decide(model.with_costs(each), X) for each in ((), costs))
+    np.testing.assert_array_equal(plain.probabilities, costly.probabilities)
+    weighted = plain.probabilities * costs
+    np.testing.assert_allclose(
+        weighted[range(len(X)), costly.predicted], weighted.max(axis=1), rtol=1e-8
+    )
+
+
+@pytest.mark.parametrize(("positive", "predicted"), [("healthy", 0), (None, 1)])
+def test_a_row_right_at_the_cut_is_positive(positive, predicted):
+    model = replace(points_model(), positive=positive, rules=points_model().rules[-1:])
+    model = model.with_cut(0.8 if positive else 0.2)  # 20 points are odds of 4 to 1
+    assert decide(model, np.zeros((1, 6))).predicted[0] == predicted
+
+
+@given(rule_bases())
+def test_a_rule_is_counted_for_the_rows_that_it_fires_on_as_read(model):
+    X, y = classifier(model).encode(rows(77)), np.arange(77) % 3
+    holds = np.ones((len(model.rules), len(X)), dtype=bool)
+    for r, each in enumerate(model.rules):
+        for condition in each.conditions:
+            holds[r] &= (
+                np.exp(condition.log_degree(inference.as_the_rules_see(model, X))) >= 0.5 - 1e-10
+            )
+    counted = with_counts(model, X, y)
+    assert counted.class_counts == (26, 26, 25)
+    assert [each.class_counts for each in counted.rules] == [
+        tuple(np.bincount(y[own], minlength=3)) for own in holds
+    ]
 
 
 def test_blocks_do_not_change_the_answer(monkeypatch):
@@ -172,6 +256,11 @@ def test_size_counts_restricted_features():
         lambda: base(rule(Vote(0), Categories((1, 0)))),
         lambda: base(rule(Vote(0), LOW, weight=-1)),
         lambda: base(rule(Level(0), LOW)),
+        lambda: base(rule(Vote(0), Missing())),
+        lambda: base(costs=(1, 0, 1)),
+        lambda: base(positive="d"),
+        lambda: base(points_to_double=5),
+        lambda: points(rule(Vote(0)), rule(Vote(0), LOW)),
     ],
 )
 def test_ill_formed_models_are_refused(make):

@@ -5,7 +5,7 @@ import numpy as np
 from fuzzyrules.model import Feature, Rule, Vote
 from fuzzyrules.report.rule_plot import rule_figure, rules_that_fit
 from fuzzyrules.report.style import save_figure
-from tests.rule_bases import AWKWARD_NAMES, awkwardly_named, every_kind
+from tests.rule_bases import AWKWARD_NAMES, awkwardly_named, every_kind, points_model
 
 
 def test_each_set_is_drawn_over_its_features_range():
@@ -42,6 +42,16 @@ def test_a_large_model_is_drawn_in_parts():
     wide = awkwardly_named()
     wide = replace(wide, rules=(Rule(wide.distinct_conditions[:10], Vote(0)),) * 30)
     assert rules_that_fit(wide) == range(20)
+
+
+def test_a_model_of_points_is_drawn_with_its_start_cut_and_knots():
+    base = points_model().with_cut(0.2)
+    figure = rule_figure(base, rules_that_fit(base))
+    lines = [text.get_text() for text in figure.texts]
+    assert lines[0] == "Start: 20 points for healthy" and lines[1].startswith("Cut: predict")
+    assert lines[-1] == "Rule 6: THEN 5 points for diabetic"
+    ticks = [[label.get_text() for label in axes.get_xticklabels()] for axes in figure.axes]
+    assert (ticks[0], ticks[2], ticks[-1]) == (["85", "170"], ["0", "1"], ["known", "missing"])
 
 
 def test_a_model_without_rules_says_so():

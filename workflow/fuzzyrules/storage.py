@@ -7,15 +7,16 @@ import math
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
 from fuzzyrules.errors import InputError
 from fuzzyrules.files import write_text
 from fuzzyrules.learners.registry import LEARNERS, learner_class
 from fuzzyrules.model import RuleBase
+from fuzzyrules.model.assessment import Assessment
 
 if TYPE_CHECKING:
     from fuzzyrules.learners.base import RuleClassifier
@@ -33,16 +34,37 @@ class _Literal(BaseModel, extra="forbid"):
     literal: str
 
 
-class _Document(BaseModel, extra="forbid"):
+class SavedModel(BaseModel, extra="forbid"):
+    """The contents of a saved model.
+
+    Version 2 only added fields. Their defaults mean what version 1 meant, so one class reads both.
+    """
+
     format: str
     version: int
     learner: str
     parameters: dict[str, _Scalar | _Literal]
     rule_base: RuleBase
+    assessment: Assessment | None = None
+
+    @model_validator(mode="after")
+    def _assessment_is_of_these_classes(self) -> Self:
+        if assessment := self.assessment:
+            held_out = assessment.cross_validation
+            tables = [assessment.training, *([held_out.figures.confusion] if held_out else [])]
+            if any(len(table.counts) != len(self.rule_base.classes) for table in tables):
+                raise ValueError("its assessment is of other classes")
+        return self
 
 
 def save(model: "RuleClassifier", path: str | PathLike[str]) -> None:
     """Write a fitted model to a JSON file, all at once or not at all.
+
+    Parameters
+    ----------
+    model : RuleClassifier
+        A fitted one. Its rules, its parameters and its `assessment_` are saved.
+    path : str or path
 
     Examples
     --------
@@ -63,6 +85,7 @@ def save(model: "RuleClassifier", path: str | PathLike[str]) -> None:
         "learner": learner or f"{type(model).__module__}:{type(model).__qualname__}",
         "parameters": _written_parameters(parameters),
         "rule_base": _plain(model.rule_base_),
+        "assessment": _plain(getattr(model, "assessment_", None)),
     }
     content = _layout(document) + "\n"
     if len(content.encode()) > MOST_BYTES:
@@ -71,36 +94,45 @@ def save(model: "RuleClassifier", path: str | PathLike[str]) -> None:
 
 
 def load(path: str | PathLike[str]) -> "RuleClassifier":
-    """The saved model, which predicts exactly as it did.
+    """Read a saved model, which predicts exactly as it did.
 
-    It is an instance of its learner, with its parameters, if that is one of `learner_names()`.
-    Any other learner's model comes back as a `SavedClassifier`.
+    Parameters
+    ----------
+    path : str or path
+        A file that `save` wrote, in this or an earlier release.
+
+    Returns
+    -------
+    RuleClassifier
+        An instance of its learner, with its parameters, if that is one of `learner_names()`.
+        Any other learner's model comes back as a `SavedClassifier`, which does all but fit.
     """
     from fuzzyrules.learners.saved import SavedClassifier  # scikit-learn is slow to import
 
-    document = _read(Path(path))
-    if document.learner not in LEARNERS:
-        return SavedClassifier().adopt(document.rule_base)
-    model = learner_class(document.learner)()
+    saved = load_saved(path)
+    model = learner_class(saved.learner)() if saved.learner in LEARNERS else SavedClassifier()
     known = model.get_params(deep=False)
     try:
         parameters = {
             name: ast.literal_eval(value.literal) if isinstance(value, _Literal) else value
-            for name, value in document.parameters.items()
+            for name, value in saved.parameters.items()
             if name in known
         }
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         raise InputError(f"{path} is damaged: a parameter cannot be read.") from None
     model.set_params(**parameters)
-    return model.adopt(document.rule_base)
+    model.adopt(saved.rule_base).assessment_ = saved.assessment
+    return model
 
 
 def load_rule_base(path: str | PathLike[str]) -> RuleBase:
     """The rules of a saved model, without the time that importing its learner takes."""
-    return _read(Path(path)).rule_base
+    return load_saved(path).rule_base
 
 
-def _read(path: Path) -> _Document:
+def load_saved(path: str | PathLike[str]) -> SavedModel:
+    """All that a saved model holds, without the time that importing its learner takes."""
+    path = Path(path)
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path} is past the limit of {MOST_BYTES:,} bytes for a saved model.")
     try:
@@ -118,7 +150,7 @@ def _read(path: Path) -> _Document:
             f"to {VERSION}). Upgrade fuzzyrules to load it."
         )
     try:
-        return _Document.model_validate(content)
+        return SavedModel.model_validate(content)
     except ValidationError as error:
         raise InputError(f"{path} is damaged: {_first_fault(error)}.") from None
 
@@ -132,7 +164,8 @@ def _first_fault(error: ValidationError) -> str:
         next((f for f in faults if f["loc"][-1:] == ("kind",)), faults[0]),
     )
     message = fault["msg"].removeprefix("Value error, ")
-    return f"at {'.'.join(map(str, fault['loc']))}, {message[0].lower()}{message[1:]}"
+    place = f"at {'.'.join(map(str, fault['loc']))}, " if fault["loc"] else ""
+    return f"{place}{message[0].lower()}{message[1:]}"
 
 
 def _registered_name(model: object) -> str | None:

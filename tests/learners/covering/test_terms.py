@@ -75,13 +75,16 @@ def test_own_numeric_terms_from_yaml():
 
 def test_a_term_object_is_taken_as_it_is():
     model = FuzzConRI(terms={"age": {"old": Sigmoid(70, 1)}}).fit(PEOPLE[["age"]], WORKS)
-    assert texts(model) == {"IF age is old (above about 70) THEN class is no"}
+    assert texts(model) == {"IF age is old (above about 70 ± 2.2) THEN class is no"}
 
 
 def test_own_categorical_terms_reach_categories_unseen_in_training():
     jobs = {"paid": ["Cook", "nurse", "pilot"], "unpaid": {"none": 1, "pupil": 0.8, "retired": 1}}
     model = FuzzyBEXA(terms={"job": jobs}).fit(PEOPLE[["job"]], WORKS)
-    assert texts(model) == {"IF job is paid THEN class is yes", "IF job is unpaid THEN class is no"}
+    assert texts(model) == {
+        "IF job is paid (cook or nurse or pilot) THEN class is yes",
+        "IF job is unpaid (none or retired (partly pupil 80%)) THEN class is no",
+    }
     pilot, pupil = model.explain(pd.DataFrame({"job": ["pilot", "pupil"]}))
     assert (pilot.prediction, pupil.certainty) == ("yes", pytest.approx(0.8))
 
@@ -96,7 +99,8 @@ def test_degree_columns_can_be_renamed_and_mixed_with_plain_ones():
     X = days.X[["cold", "mild", "hot"]].assign(sky=days.X.iloc[:, :3].idxmax(axis=1))
     names = {"temp": {"chilly": "cold", "fine": "mild", "baking": "hot"}}
     model = FuzzyBEXA(degree_columns=names).fit(X, days.y)
-    assert "IF temp is fine or baking AND sky is cloudy or sunny THEN class is play" in texts(model)
+    rule = "IF temp is fine (mild) or baking (hot) AND sky is cloudy or sunny THEN class is play"
+    assert rule in texts(model)
 
 
 def test_a_model_of_degrees_survives_saving(tmp_path):

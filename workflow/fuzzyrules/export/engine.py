@@ -1,20 +1,19 @@
 """A rule base restated for a general fuzzy engine, which FLL and .fis then write down.
 
-Such an engine has no tie rule, threshold or default class. All three become rule weights and
-output constants here.
+Such an engine has no tie rule, threshold, costs or default class. All become rule weights and
+output constants here, in a class for each aggregation.
 """
 
-import re
-import unicodedata
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from fuzzyrules.export.formats import NotExpressible
-from fuzzyrules.model import Band, Bell, Categories, Condition, Level, Rule, RuleBase, Sigmoid, Term
-from fuzzyrules.model.inference import TOLERANCE
-from fuzzyrules.model.terms import NEGLIGIBLE, Degree
-from fuzzyrules.model.wording import term_word
+from fuzzyrules.model import Band, Bell, Categories, Condition, Level, Rule, RuleBase, Sigmoid
+from fuzzyrules.model.aggregation import TOLERANCE, highest
+from fuzzyrules.model.terms import NEGLIGIBLE, Floats
 
 # Smooth sets never reach zero, so the default must yield to nearly the least that a float holds.
 FAINTEST = 1e-200
@@ -28,65 +27,188 @@ class EngineRule:
     weight: float
     constants: tuple[float, ...]
 
-
-def engine_rules(base: RuleBase) -> list[EngineRule]:
-    """The rules that can affect a prediction, in order."""
-    rules = [weighted(base, rule, rule.weight, r) for r, rule in enumerate(base.rules)]
-    rules = [rule for rule in rules if rule.weight]
-    if base.threshold and rules:
-        strengths = {rule.weight * base.votes(rule).max() for rule in base.rules}
-        if base.aggregation != "winner" or len(strengths) > 1:
-            raise NotExpressible("it has a firing threshold for rules that are summed or weighted")
-    return rules
+    @classmethod
+    def of(
+        cls, conditions: tuple[Condition, ...], weight: float, constants: Floats
+    ) -> "EngineRule":
+        return cls(conditions, float(weight), tuple(constants.tolist()))
 
 
-def weighted(
-    base: RuleBase, rule: Rule, weight: float, position: int, alone: bool = False
-) -> EngineRule:
-    """One rule with the given weight. `alone` says that it competes as under "winner"."""
-    votes = base.votes(rule)
-    if alone or base.aggregation == "winner":
-        constants = np.eye(len(votes))[votes.argmax()]
-        weight *= votes.max() * (1 - TOLERANCE * position / len(base.rules))
-    elif isinstance(rule.consequent, Level):
-        constants = np.array([rule.consequent.value])
-    elif base.aggregation == "softmax":
-        constants, weight = weight * votes, float(weight != 0)
-    else:
-        constants = votes / (votes.sum() or 1) * (1 - _tie_handicaps(base))
-        weight *= votes.sum()
-    return EngineRule(rule.conditions, float(weight), tuple(constants.tolist()))
+class Engine(ABC):
+    """The rules and outputs with which an engine gives a model's predictions."""
+
+    # Whether only the strongest rule speaks; and whether outputs are sums rather than means.
+    competes: ClassVar[bool] = False
+    adds_up: ClassVar[bool] = False
+    outputs_are: ClassVar[str]
+
+    def __init__(self, base: RuleBase) -> None:
+        self.base = base
+        self.costs = (
+            np.divide(base.costs, min(base.costs)) if base.costs else np.ones(len(base.classes))
+        )
+        # A tiny amount for each class, least for the one that wins ties.
+        ranks = np.argsort(np.argsort(-base.tie_preference, kind="stable"))
+        self.handicaps = TOLERANCE * ranks / max(len(ranks) - 1, 1)
+        self.default_class = base.classes.index(base.default_class)
+
+    def rules(self) -> list[EngineRule]:
+        """The rules that can affect a prediction, in order."""
+        rules = (self.restate(rule, rule.weight, r) for r, rule in enumerate(self.base.rules))
+        kept = [rule for rule in rules if rule.weight]
+        if self.base.threshold and kept and not self._takes_threshold():
+            raise NotExpressible(
+                "it has a firing threshold, and its rules are summed or differ in weight or cost"
+            )
+        return kept
+
+    @abstractmethod
+    def restate(self, rule: Rule, weight: float, position: int) -> EngineRule:
+        """The model's rule at `position`, with the given weight."""
+
+    @abstractmethod
+    def default_rule(self, rules: list[EngineRule], floor: float) -> EngineRule:
+        """The rule without conditions that answers where no other is as strong as `floor`."""
+
+    @property
+    def output_labels(self) -> tuple[object, ...]:
+        return self.base.classes
+
+    def legend(self, outputs: list[str]) -> list[str]:
+        """Lines for a comment, which say how to get the class from the named outputs."""
+        pairs = zip(outputs, self.base.classes, strict=True)
+        costs = ", with the model's cut or costs built in" if self.base.costs else ""
+        return [
+            *(f"Output {name} is the class {label!r}" for name, label in pairs),
+            f"The outputs are {self.outputs_are}{costs}.",
+            f"The highest gives {self.base.target!r}. Ties are settled in the 9th to 15th decimal.",
+        ]
+
+    def _takes_threshold(self) -> bool:
+        return False
 
 
-def default_rule(base: RuleBase, rules: list[EngineRule], floor: float) -> EngineRule:
-    """The rule without conditions that answers where no other is as strong as `floor`."""
-    default = int(np.argmax(base.prior))
-    if base.aggregation == "softmax":
-        return EngineRule((), 1.0, tuple((0 - _tie_handicaps(base)).tolist()))
-    if base.aggregation == "level":
-        return EngineRule((), floor, (float(default),))
-    if base.aggregation == "winner":
+class SumEngine(Engine):
+    outputs_are = "the classes' shares of the scores"
+
+    def restate(self, rule: Rule, weight: float, position: int) -> EngineRule:
+        votes = self.base.votes(rule) * self.costs
+        shares = votes / (votes.sum() or 1) * (1 - self.handicaps)
+        return EngineRule.of(rule.conditions, weight * votes.sum(), shares)
+
+    def default_rule(self, rules: list[EngineRule], floor: float) -> EngineRule:
+        votes = self.base.prior * self.costs
+        return EngineRule.of((), floor, votes / votes.sum() * (1 - self.handicaps))
+
+
+class WinnerEngine(Engine):
+    competes = True
+    outputs_are = "highest for the class of the strongest rule"
+
+    def restate(self, rule: Rule, weight: float, position: int) -> EngineRule:
+        votes = self.base.votes(rule) * self.costs
+        if self.base.costs:
+            votes *= 1 - self.handicaps
+        else:  # the earlier rule wins a tie
+            weight *= 1 - TOLERANCE * position / len(self.base.rules)
+        return EngineRule.of(rule.conditions, weight * votes.max(), self._only(int(votes.argmax())))
+
+    def default_rule(self, rules: list[EngineRule], floor: float) -> EngineRule:
         # A rule that falls short of the threshold loses to a default of just that strength.
-        if base.threshold and rules:
-            floor = base.threshold * min(rule.weight for rule in rules) * (1 - TOLERANCE)
-        return EngineRule((), floor, tuple(np.eye(len(base.classes))[default].tolist()))
-    return EngineRule((), floor, tuple((base.prior * (1 - _tie_handicaps(base))).tolist()))
+        if self.base.threshold and rules:
+            floor = self.base.threshold * min(rule.weight for rule in rules) * (1 - TOLERANCE)
+        return EngineRule.of((), floor, self._only(self.default_class))
+
+    def _only(self, k: int) -> Floats:
+        return (np.arange(len(self.costs)) == k).astype(np.float64)
+
+    def _takes_threshold(self) -> bool:
+        base = self.base
+        return (
+            len({rule.weight * (base.votes(rule) * self.costs).max() for rule in base.rules}) == 1
+        )
+
+
+class SoftmaxEngine(Engine):
+    adds_up = True
+    outputs_are = "the classes' log-odds"
+
+    def restate(self, rule: Rule, weight: float, position: int) -> EngineRule:
+        return EngineRule.of(rule.conditions, weight != 0, weight * self.base.votes(rule))
+
+    def default_rule(self, rules: list[EngineRule], floor: float) -> EngineRule:
+        # Where nothing fires, the costs are all that the outputs hold.
+        if all(rule.conditions for rule in rules) and (
+            highest(self.costs[None], self.base.tie_preference)[0] != self.default_class
+        ):
+            raise NotExpressible(
+                "where no rule fires, its cut gives another class than where its rules tie"
+            )
+        return EngineRule.of((), 1.0, np.log(self.costs) - self.handicaps)
+
+
+class PointsEngine(SoftmaxEngine):
+    outputs_are = "the classes' points"
+
+    def default_rule(self, rules: list[EngineRule], floor: float) -> EngineRule:
+        head_start = np.log2(self.costs) * (self.base.points_to_double or 1)
+        return EngineRule.of((), 1.0, head_start - self.handicaps)
+
+
+class LevelEngine(Engine):
+    def __init__(self, base: RuleBase) -> None:
+        super().__init__(base)
+        if base.costs and base.cut is None:
+            raise NotExpressible("it has one level for more than two classes, and a cost for each")
+        # The levels move so that the cut lies halfway between the classes, ties on its right side.
+        towards_positive = 1 if base.positive_index else -1
+        self.shift = (
+            0.0 if base.cut is None else towards_positive * (0.5 - base.cut + TOLERANCE / 10)
+        )
+
+    def restate(self, rule: Rule, weight: float, position: int) -> EngineRule:
+        assert isinstance(rule.consequent, Level)
+        return EngineRule(rule.conditions, float(weight), (rule.consequent.value + self.shift,))
+
+    def default_rule(self, rules: list[EngineRule], floor: float) -> EngineRule:
+        return EngineRule((), floor, (float(self.default_class),))
+
+    @property
+    def output_labels(self) -> tuple[object, ...]:
+        return (self.base.target,)
+
+    def legend(self, outputs: list[str]) -> list[str]:
+        scale = ", ".join(f"{k} = {label!r}" for k, label in enumerate(self.base.classes))
+        level = "a level, moved by the model's cut" if self.base.costs else "a level"
+        return [f"Output {outputs[0]} is {level}; {self.base.target!r} is the nearest of {scale}"]
+
+
+_ENGINES: dict[str, type[Engine]] = {
+    "winner": WinnerEngine,
+    "sum": SumEngine,
+    "softmax": SoftmaxEngine,
+    "level": LevelEngine,
+}
+
+
+def engine_for(base: RuleBase) -> Engine:
+    return (
+        PointsEngine(base)
+        if base.points_to_double and base.rules
+        else _ENGINES[base.aggregation](base)
+    )
 
 
 def weakest_firing(base: RuleBase, rules: list[EngineRule]) -> float:
     """A strength below any that matters, yet above what rounding leaves at a triangle's foot."""
     if is_smooth(base):
         return FAINTEST
-    return max(NEGLIGIBLE * half_strength(base, rules), FAINTEST)
-
-
-def half_strength(base: RuleBase, rules: list[EngineRule]) -> float:
-    """The least strength of any rule whose conditions are each half met."""
-    product = base.tnorm == "product"
-    return min(
-        (rule.weight * 0.5 ** (len(rule.conditions) if product else 1) for rule in rules),
-        default=1.0,
+    tnorm = np.prod if base.tnorm == "product" else np.min
+    faint = {condition: _faint_degree(condition) for condition in base.distinct_conditions}
+    strengths = (
+        rule.weight * tnorm([1.0, *(faint[each] for each in rule.conditions)]) for rule in rules
     )
+    return max(NEGLIGIBLE * float(min(strengths, default=1.0)), FAINTEST)
 
 
 def is_smooth(base: RuleBase) -> bool:
@@ -95,57 +217,7 @@ def is_smooth(base: RuleBase) -> bool:
     return any(isinstance(term, Bell | Sigmoid | Band) for term in terms)
 
 
-def _tie_handicaps(base: RuleBase) -> np.ndarray:
-    """A tiny amount for each class, least for the one that wins ties."""
-    ranks = np.argsort(np.argsort(-np.array(base.prior), kind="stable"))
-    return TOLERANCE * ranks / max(len(ranks) - 1, 1)
-
-
-def identifier(letter: str, position: int, text: object) -> str:
-    """A name that is unique by its number, and that no engine takes for a keyword."""
-    plain = unicodedata.normalize("NFKD", str(text).casefold()).encode("ascii", "ignore").decode()
-    return "_".join([f"{letter}{position + 1}", *re.findall("[a-z0-9]+", plain)])[:60]
-
-
-def input_names(base: RuleBase) -> list[str]:
-    return [identifier("x", j, feature.name) for j, feature in enumerate(base.features)]
-
-
-def output_names(base: RuleBase) -> list[str]:
-    labels = [base.target] if base.aggregation == "level" else base.classes
-    return [identifier("y", k, label) for k, label in enumerate(labels)]
-
-
-def term_name(base: RuleBase, column: int, term: Term) -> str:
-    """A word or two for a set."""
-    feature = base.features[column]
-    if isinstance(term, Categories):
-        pairs = zip(feature.categories, term.degrees, strict=True)
-        return " or ".join(name for name, degree in pairs if degree == max(term.degrees))
-    return "true" if isinstance(term, Degree) else term_word(term, feature)
-
-
-def number(value: float) -> str:
-    """The shortest text that reads back as exactly this number."""
-    return repr(float(value)).removesuffix(".0")
-
-
-def legend(base: RuleBase) -> list[str]:
-    """Lines for a comment, which say what the inputs and outputs stand for."""
-    lines = []
-    for name, feature in zip(input_names(base), base.features, strict=True):
-        codes = ", ".join(f"{code} = {text!r}" for code, text in enumerate(feature.categories))
-        lines.append(f"Input {name} is {feature.name!r}" + (f": {codes}" if codes else ""))
-    outputs = output_names(base)
-    if base.aggregation == "level":
-        scale = ", ".join(f"{k} = {label!r}" for k, label in enumerate(base.classes))
-        return [
-            *lines,
-            f"Output {outputs[0]} is a level; {base.target!r} is the nearest of {scale}",
-        ]
-    pairs = zip(outputs, base.classes, strict=True)
-    lines += [f"Output {name} is the class {label!r}" for name, label in pairs]
-    return [
-        *lines,
-        f"The highest output gives {base.target!r}. Ties are settled in the 9th to 15th decimal.",
-    ]
+def _faint_degree(condition: Condition) -> float:
+    """A half, or less if some category meets the condition to a lower degree."""
+    sets = (term.degrees for term in condition.terms if isinstance(term, Categories))
+    return min([0.5, *(degree for degrees in sets for degree in degrees if degree)])

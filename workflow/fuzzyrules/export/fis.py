@@ -1,19 +1,24 @@
-"""MATLAB's fuzzy inference system files."""
+"""Fuzzy inference system files, for MATLAB and for Octave's fuzzy-logic-toolkit."""
 
 import math
 from dataclasses import replace
 from itertools import product
 
-from fuzzyrules.export import engine
-from fuzzyrules.export.engine import EngineRule, identifier, number
+from fuzzyrules.export.engine import Engine, EngineRule, engine_for, weakest_firing
+from fuzzyrules.export.engine_names import (
+    identifier,
+    input_names,
+    legend,
+    number,
+    output_names,
+    term_name,
+)
 from fuzzyrules.export.fis_sets import Shape, alternatives, needs_clipping, one_set_an_input
 from fuzzyrules.export.formats import NotExpressible
-from fuzzyrules.model import Band, Bell, RuleBase, Sigmoid, Trapezoid
+from fuzzyrules.model import Band, Bell, Missing, RuleBase, Sigmoid, Trapezoid
 
 FAR = 1e300  # stands for infinity, since parameters must be finite
 ANYTHING = Trapezoid(-math.inf, -math.inf, math.inf, math.inf, label="anything")
-# Just above the strength below which fuzzylite, which also reads these files, skips a rule.
-NOTICED = 2e-6
 
 
 def to_fis(base: RuleBase) -> str:
@@ -22,31 +27,35 @@ def to_fis(base: RuleBase) -> str:
         raise NotExpressible(
             "it shortens its rules where none fires (FURIA does not with stretch=False)"
         )
-    rules = _with_default(base, engine.engine_rules(base))
+    engine = engine_for(base)
+    rules = _with_default(engine)
     sets: list[dict[Shape, int]] = [{} for _ in base.features]
-    is_mamdani = base.aggregation == "winner"
-    constants: list[dict[float, int]] = [
-        {0.0: 1, 1.0: 2} if is_mamdani else {} for _ in rules[0].constants
-    ]
-    table = []
-    for rule, options in zip(rules, alternatives(base, rules), strict=True):
-        conclusion = " ".join(
-            str(_position(*pair)) for pair in zip(constants, rule.constants, strict=True)
-        )
+    rows = []
+    for rule, options in zip(rules, alternatives(engine, rules), strict=True):
         for choices in product(*options):
             shapes = one_set_an_input(base, choices) or {0: ANYTHING}
-            premise = (
+            premise = [
                 _position(known, shapes[j]) if j in shapes else 0 for j, known in enumerate(sets)
-            )
+            ]
             weight = rule.weight * math.prod(choice.factor for choice in choices)
-            table.append(f"{' '.join(map(str, premise))}, {conclusion} ({number(weight)}) : 1")
+            rows.append((premise, rule.constants, weight))
+    # Octave cannot aggregate a Mamdani system of one rule, and one rule has no rival anyway.
+    is_mamdani = engine.competes and len(rows) > 1
+    constants: list[dict[float, int]] = [
+        {0.0: 1, 1.0: 2} if is_mamdani else {} for _ in engine.output_labels
+    ]
+    table = []
+    for premise, values, weight in rows:
+        conclusion = " ".join(str(_position(*pair)) for pair in zip(constants, values, strict=True))
+        table.append(f"{' '.join(map(str, premise))}, {conclusion} ({number(weight)}) : 1")
+    clipped = needs_clipping(base)
     sections = [
-        [f"% {line}" for line in (*engine.legend(base), *fis_notes(base))],
-        _system(base, len(constants), len(table)),
-        *(_input(base, j, name, sets[j]) for j, name in enumerate(engine.input_names(base))),
+        [f"% {line}" for line in (*legend(engine), *fis_notes(base))],
+        _system(engine, is_mamdani, len(table)),
+        *(_input(base, j, name, sets[j], clipped) for j, name in enumerate(input_names(base))),
         *(
             _output(k, name, constants[k], is_mamdani)
-            for k, name in enumerate(engine.output_names(base))
+            for k, name in enumerate(output_names(engine))
         ),
         ["[Rules]", *table],
     ]
@@ -54,30 +63,29 @@ def to_fis(base: RuleBase) -> str:
 
 
 def fis_notes(base: RuleBase) -> list[str]:
-    """What the caller of a .fis engine has to do, because the format cannot."""
-    notes = ["A .fis engine cannot take missing values or unknown categories."]
-    if not _is_firm(base, engine.engine_rules(base)):
-        notes.append("This file is for MATLAB. fuzzylite skips its weakest rules, so give it fll.")
+    """What the caller of a .fis engine has to know, because the format cannot see to it."""
+    terms = [term for condition in base.distinct_conditions for term in condition.terms]
+    notes = [
+        "This file is for MATLAB or Octave. fuzzylite misreads it, so give that fll.",
+        "A .fis engine cannot take missing values or unknown categories.",
+    ]
+    if any(isinstance(term, Missing) for term in terms):
+        notes.append("So no value is ever missing for the rules that ask; fll and python ask too.")
+    if any(isinstance(term, Bell) and term.slope % 1 for term in terms):
+        notes.append(
+            "Octave's gbellmf takes only whole slopes: define your own, as the manual shows."
+        )
     if needs_clipping(base):
         notes.append("Clip each input to its Range first: the model does, and .fis cannot.")
     return notes
 
 
-def _with_default(base: RuleBase, rules: list[EngineRule]) -> list[EngineRule]:
+def _with_default(engine: Engine) -> list[EngineRule]:
     """Add the default rule, and bring all weights into the format's range of 0 to 1."""
+    rules = engine.rules()
     heaviest = max((rule.weight for rule in rules), default=1.0)
-    # fuzzylite reads a weight within 1e-6 of 1 as 1, which would lose the order of tied rules.
-    scale = (0.5 if base.aggregation == "winner" else 1.0) / heaviest
-    rules = [replace(rule, weight=rule.weight * scale) for rule in rules]
-    floor = NOTICED if _is_firm(base, rules) else engine.weakest_firing(base, rules)
-    return [*rules, engine.default_rule(base, rules, floor)]
-
-
-def _is_firm(base: RuleBase, rules: list[EngineRule]) -> bool:
-    """Whether a rule that fires at all is, but at the very edge of a set, far above NOTICED."""
-    heaviest = max((rule.weight for rule in rules), default=1.0)
-    least = engine.half_strength(base, rules) / heaviest
-    return not engine.is_smooth(base) and least > 2000 * NOTICED
+    rules = [replace(rule, weight=rule.weight / heaviest) for rule in rules]
+    return [*rules, engine.default_rule(rules, weakest_firing(engine.base, rules))]
 
 
 def _position(known: dict, item: object) -> int:
@@ -85,18 +93,16 @@ def _position(known: dict, item: object) -> int:
     return known.setdefault(item, len(known) + 1)
 
 
-def _system(base: RuleBase, n_outputs: int, n_rules: int) -> list[str]:
-    kind, aggregation, defuzzifier = {
-        "winner": ("mamdani", "max", "centroid"),
-        "softmax": ("sugeno", "sum", "wtsum"),
-    }.get(base.aggregation, ("sugeno", "sum", "wtaver"))
+def _system(engine: Engine, is_mamdani: bool, n_rules: int) -> list[str]:
+    base, sugeno = engine.base, ("sugeno", "sum", "wtsum" if engine.adds_up else "wtaver")
+    kind, aggregation, defuzzifier = ("mamdani", "max", "centroid") if is_mamdani else sugeno
     return [
         "[System]",
         "Name='fuzzyrules'",
         f"Type='{kind}'",
         "Version=2.0",
         f"NumInputs={len(base.features)}",
-        f"NumOutputs={n_outputs}",
+        f"NumOutputs={len(engine.output_labels)}",
         f"NumRules={n_rules}",
         f"AndMethod='{'prod' if base.tnorm == 'product' else 'min'}'",
         "OrMethod='max'",
@@ -106,12 +112,13 @@ def _system(base: RuleBase, n_outputs: int, n_rules: int) -> list[str]:
     ]
 
 
-def _input(base: RuleBase, j: int, name: str, shapes: dict[Shape, int]) -> list[str]:
+def _input(base: RuleBase, j: int, name: str, shapes: dict[Shape, int], clipped: bool) -> list[str]:
     feature = base.features[j]
-    margin = max(1.0, abs(feature.low)) if feature.is_constant else 0.0
-    functions = [
-        (engine.term_name(base, j, shape), _function(shape)) for shape in shapes or [ANYTHING]
-    ]
+    # Octave refuses a value outside the Range, so that reaches well beyond the training rows.
+    margin = max(1.0, abs(feature.low)) if feature.is_constant else feature.high - feature.low
+    if not feature.is_constant and (feature.is_categorical or clipped):
+        margin = 0.0
+    functions = [(term_name(base, j, shape), _function(shape)) for shape in shapes or [ANYTHING]]
     return _variable(
         f"Input{j + 1}", name, (feature.low - margin, feature.high + margin), functions
     )
@@ -152,7 +159,17 @@ def _function(shape: Shape) -> str:
         case Band(rise, fall):
             return _call("psigmf", rise.slope, rise.midpoint, fall.slope, fall.midpoint)
         case Trapezoid(a, b, c, d):
-            return _call("trapmf", max(a, -2 * FAR), max(b, -FAR), min(c, FAR), min(d, 2 * FAR))
+            b, c = max(b, -FAR), min(c, FAR)
+            return _call("trapmf", _foot(a, b, -1), b, c, _foot(d, c, 1))
+
+
+def _foot(foot: float, top: float, outward: int) -> float:
+    """Octave wants both sides to slope. A sharp edge gets a slope on which no float can lie."""
+    if math.isinf(foot):
+        return outward * 2 * FAR
+    if foot != top:
+        return foot
+    return math.nextafter(top, outward * math.inf) if abs(top) > 1 / FAR else outward * 2 / FAR
 
 
 def _call(function: str, *parameters: float) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyrules.export.engine import EngineRule
+from fuzzyrules.export.engine import Engine, EngineRule, engine_for
 from fuzzyrules.export.formats import NotExpressible
 from fuzzyrules.model import (
     Band,
@@ -19,6 +19,7 @@ from fuzzyrules.model import (
     Categories,
     Degree,
     Feature,
+    Missing,
     RuleBase,
     Sigmoid,
     Term,
@@ -40,20 +41,22 @@ class Choice(NamedTuple):
 
 def needs_clipping(base: RuleBase) -> bool:
     """Whether the model clips its inputs in a way that the sets cannot take over."""
+    if not base.clip:
+        return False
+    engine = engine_for(base)
     terms = (term for condition in base.distinct_conditions for term in condition.terms)
-    return base.clip and not all(_can_absorb_clipping(base, term) for term in terms)
+    return not all(_can_absorb_clipping(engine, term) for term in terms)
 
 
-def alternatives(base: RuleBase, rules: list[EngineRule]) -> list[list[list[Choice]]]:
+def alternatives(engine: Engine, rules: list[EngineRule]) -> list[list[list[Choice]]]:
     """For each rule and each of its conditions, the ways to meet it."""
     ways = {}
-    for condition in base.distinct_conditions:
-        if len(condition.terms) > 1 and base.aggregation != "winner":
+    for condition in engine.base.distinct_conditions:
+        terms = [term for term in condition.terms if not isinstance(term, Missing)]
+        if len(terms) > 1 and not engine.competes:
             raise NotExpressible("a condition is an OR of sets, in rules that are added up")
         ways[condition] = [
-            choice
-            for term in condition.terms
-            for choice in _choices(base, condition.column_of(term), term)
+            choice for term in terms for choice in _choices(engine, condition.column_of(term), term)
         ]
     options = [[ways[condition] for condition in rule.conditions] for rule in rules]
     if sum(math.prod(map(len, each)) for each in options) > MOST_RULES:
@@ -63,14 +66,15 @@ def alternatives(base: RuleBase, rules: list[EngineRule]) -> list[list[list[Choi
     return options
 
 
-def _choices(base: RuleBase, column: int, term: Term) -> list[Choice]:
-    if isinstance(term, Trapezoid) and base.clip and _can_absorb_clipping(base, term):
+def _choices(engine: Engine, column: int, term: Shape | Categories | Degree) -> list[Choice]:
+    base = engine.base
+    if isinstance(term, Trapezoid) and base.clip and _can_absorb_clipping(engine, term):
         return _clipped(column, term, base.features[column])
     if isinstance(term, Degree):
         return [Choice(column, Trapezoid(0, 1, math.inf, math.inf, label="true"))]
     if not isinstance(term, Categories):
         return [Choice(column, term)]
-    if base.tnorm == "minimum" and not set(term.degrees) <= {0, 1}:
+    if base.tnorm == "minimum" and not term.is_crisp:
         raise NotExpressible("it takes the minimum of degrees that categories have only in part")
     choices = []
     for degree, run in groupby(range(len(term.degrees)), key=term.degrees.__getitem__):
@@ -104,12 +108,12 @@ def _both(base: RuleBase, column: int, first: Shape, second: Shape) -> Shape:
     )
 
 
-def _can_absorb_clipping(base: RuleBase, term: Term) -> bool:
+def _can_absorb_clipping(engine: Engine, term: Term) -> bool:
     if not isinstance(term, Trapezoid):
-        return isinstance(term, Categories)
+        return isinstance(term, Categories | Missing)
     sides = ((term.start, term.top_start), (term.end, term.top_end))
     slopes = all(foot != top or math.isinf(top) for foot, top in sides)
-    return slopes and base.aggregation != "winner" and base.tnorm == "product"
+    return slopes and not engine.competes and engine.base.tnorm == "product"
 
 
 def _clipped(column: int, term: Trapezoid, feature: Feature) -> list[Choice]:

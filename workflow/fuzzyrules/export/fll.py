@@ -5,8 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from fuzzyrules.export import engine
-from fuzzyrules.export.engine import EngineRule, identifier, number
+from fuzzyrules.export.engine import (
+    EngineRule,
+    SumEngine,
+    WinnerEngine,
+    engine_for,
+    is_smooth,
+    weakest_firing,
+)
+from fuzzyrules.export.engine_names import (
+    identifier,
+    input_names,
+    legend,
+    number,
+    output_names,
+    term_name,
+)
 from fuzzyrules.export.formats import NotExpressible
 from fuzzyrules.model import (
     Band,
@@ -14,6 +28,7 @@ from fuzzyrules.model import (
     Categories,
     Condition,
     Degree,
+    Missing,
     RuleBase,
     Sigmoid,
     Term,
@@ -23,7 +38,7 @@ from fuzzyrules.model.terms import NEGLIGIBLE
 
 # fuzzylite takes numbers within 1e-6 of each other as equal, which blurs a narrower trapezoid.
 NARROWEST = 1e-3
-SOFTMAX_BOOST = 1e100
+SUM_BOOST = 1e100
 
 
 def to_fll(base: RuleBase) -> str:
@@ -35,8 +50,8 @@ class _Writer:
     """Rules are written first, and collect the terms that the variables then declare."""
 
     def __init__(self, base: RuleBase) -> None:
-        self.base = base
-        self.inputs, self.outputs = engine.input_names(base), engine.output_names(base)
+        self.base, self.engine = base, engine_for(base)
+        self.inputs, self.outputs = input_names(base), output_names(self.engine)
         self.input_terms: list[dict[str, str]] = [{} for _ in self.inputs]
         self.output_terms: list[dict[float, str]] = [{} for _ in self.outputs]
         self.clauses = {each: self._clause(each) for each in base.distinct_conditions}
@@ -44,7 +59,7 @@ class _Writer:
     def text(self) -> str:
         blocks = self._rule_blocks()
         comments = [
-            *engine.legend(self.base),
+            *legend(self.engine),
             "Give nan for a missing value or an unknown category.",
             "All weights are scaled up together, since fuzzylite skips rules weaker than 1e-6.",
         ]
@@ -58,19 +73,18 @@ class _Writer:
         return "\n".join([*lines, *blocks, ""])
 
     def _rule_blocks(self) -> list[str]:
-        base = self.base
-        rules = engine.engine_rules(base)
-        floor = engine.weakest_firing(base, rules)
+        base, engine = self.base, self.engine
+        rules = engine.rules()
+        floor = weakest_firing(base, rules)
         stretched = self._stretched_rules(floor)
         if stretched:
-            floor = engine.weakest_firing(base, [rule for rule, _ in stretched])
-        default = engine.default_rule(base, rules, floor)
-        is_softmax = base.aggregation == "softmax"
-        boost = SOFTMAX_BOOST if is_softmax else 10.0 ** math.ceil(-math.log10(default.weight))
+            floor = weakest_firing(base, [rule for rule, _ in stretched])
+        default = engine.default_rule(rules, floor)
+        boost = SUM_BOOST if engine.adds_up else 10.0 ** math.ceil(-math.log10(default.weight))
         whole = [self._rule(rule, boost) for rule in rules]
         fallback = [self._rule(rule, boost, failing) for rule, failing in stretched]
         fallback.append(self._rule(default, boost))
-        if base.aggregation == "winner":
+        if engine.competes:
             return self._block("rules", "Highest 1", whole + fallback)
         if not stretched:
             return self._block("rules", "General", whole + fallback)
@@ -80,9 +94,11 @@ class _Writer:
 
     def _stretched_rules(self, scale: float) -> list[tuple[EngineRule, Condition]]:
         """Each prefix, too weak to matter beside a whole rule, and the condition that ends it."""
-        base = self.base
+        base, among_stretched = self.base, WinnerEngine(self.base)
         if any(rule.prefix_weights for rule in base.rules) and (
-            base.aggregation not in ("sum", "winner") or base.threshold or engine.is_smooth(base)
+            not isinstance(self.engine, SumEngine | WinnerEngine)
+            or base.threshold
+            or is_smooth(base)
         ):
             raise NotExpressible(
                 "it stretches rules that have smooth sets, levels, signed votes or a threshold"
@@ -99,7 +115,7 @@ class _Writer:
             if weight * base.votes(rule).max()
         ]
         return [
-            (engine.weighted(base, prefix, weight * scale, r, alone=True), failing)
+            (among_stretched.restate(prefix, weight * scale, r), failing)
             for prefix, weight, r, failing in prefixes
         ]
 
@@ -109,7 +125,7 @@ class _Writer:
             clauses += [self._failure(failing, term) for term in failing.terms]
         premise = " and ".join(clauses) or f"{self.inputs[0]} is any"
         # A weighted sum, unlike an average, does not cancel the boost by itself.
-        divisor = boost if self.base.aggregation == "softmax" else 1.0
+        divisor = boost if self.engine.adds_up else 1.0
         conclusions = []
         for name, terms, value in zip(self.outputs, self.output_terms, rule.constants, strict=True):
             conclusions.append(
@@ -121,10 +137,10 @@ class _Writer:
     def _clause(self, condition: Condition) -> str:
         options = []
         for term in condition.terms:
+            if isinstance(term, Missing):
+                continue
             j = condition.column_of(term)
-            options.append(
-                self._is(j, self._definition(j, term), engine.term_name(self.base, j, term))
-            )
+            options.append(self._is(j, self._definition(j, term), term_name(self.base, j, term)))
         # A lone nan spoils a product, which is as good as failing. Max and min pass over it.
         if condition.gap or self.base.tnorm == "minimum" or len(options) > 1:
             missing = f"Function {_constant(condition.gap)} * eq(x, nan)"
@@ -137,14 +153,16 @@ class _Writer:
         j = condition.column_of(term)
         is_zero = f"eq({round(1e-6 / NEGLIGIBLE)} * {_formula(term)}, 0)"
         fails = f"max(eq(x, nan), {is_zero})" if condition.gap == 0 else f"neq(x, nan) * {is_zero}"
-        return self._is(j, f"Function {fails}", f"outside {engine.term_name(self.base, j, term)}")
+        return self._is(j, f"Function {fails}", f"outside {term_name(self.base, j, term)}")
 
     def _is(self, column: int, definition: str, word: str) -> str:
         terms = self.input_terms[column]
         name = terms.setdefault(definition, identifier("s", len(terms), word))
         return f"{self.inputs[column]} is {name}"
 
-    def _definition(self, column: int, term: Term) -> str:
+    def _definition(
+        self, column: int, term: Bell | Sigmoid | Band | Trapezoid | Categories | Degree
+    ) -> str:
         match term:
             case Bell(center, width, slope):
                 return _call("Bell", center, width, slope)
@@ -159,7 +177,7 @@ class _Writer:
             case Trapezoid(a, b, c, d):
                 feature = self.base.features[column]
                 spans = (b - a, d - c, (feature.high - feature.low) / 100)
-                if any(0 < span < NARROWEST for span in spans):
+                if any(0 < span < NARROWEST for span in spans) or _has_a_sharp_edge(term):
                     return f"Function {_formula(term)} + 0 * x"  # nan in, nan out
                 return _call("Trapezoid", a, b, c, d)
 
@@ -175,11 +193,9 @@ class _Writer:
 
     def _output(self, k: int) -> list[str]:
         constants = self.output_terms[k]
-        is_softmax = self.base.aggregation == "softmax"
+        adds_up = self.engine.adds_up
         span = (
-            "-inf inf"
-            if is_softmax
-            else f"{number(min(0, *constants))} {number(max(1, *constants))}"
+            "-inf inf" if adds_up else f"{number(min(0, *constants))} {number(max(1, *constants))}"
         )
         return [
             f"OutputVariable: {self.outputs[k]}",
@@ -187,7 +203,7 @@ class _Writer:
             f"  range: {span}",
             "  lock-range: false",
             "  aggregation: none",
-            f"  defuzzifier: {'WeightedSum' if is_softmax else 'WeightedAverage'} TakagiSugeno",
+            f"  defuzzifier: {'WeightedSum' if adds_up else 'WeightedAverage'} TakagiSugeno",
             "  default: nan",
             "  lock-previous: false",
             *(f"  term: {name} Constant {number(value)}" for value, name in constants.items()),
@@ -209,11 +225,19 @@ def _call(kind: str, *parameters: float) -> str:
     return " ".join([kind, *map(number, parameters)])
 
 
+def _has_a_sharp_edge(term: Trapezoid) -> bool:
+    """fuzzylite would let such an edge hold a value that lies just outside it."""
+    sides = ((term.start, term.top_start), (term.end, term.top_end))
+    return any(foot == top and math.isfinite(top) for foot, top in sides)
+
+
 def _formula(term: Term) -> str:
     """The membership of a piecewise linear set, as the body of a Function."""
     if isinstance(term, Categories):
         parts = [f"{_constant(d)} * eq(x, {code})" for code, d in enumerate(term.degrees) if d]
         return f"({' + '.join(parts) or 0})"
+    if isinstance(term, Missing):
+        return "0"
     if not isinstance(term, Trapezoid):
         return "max(0, min(1, x))"
     rise = _side(f"(x - {_constant(term.start)})", term.start, term.top_start)

@@ -1,17 +1,18 @@
-"""A LaTeX table of the rules, to be `\\input` into a paper."""
+"""A LaTeX table of the rules, to be `\\input` into a paper. It says all that the print does."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from fuzzyrules.export.escaping import latex_text
 from fuzzyrules.model import Rule, RuleBase
-from fuzzyrules.model.text import (
-    condition_text,
-    consequent_text,
-    inference_notes,
-    opening_word,
-    set_notes,
-)
+from fuzzyrules.model.clauses import condition_text, consequent_text
+from fuzzyrules.model.notes import notes
+from fuzzyrules.model.text import opening_word, remarks, start_text
 
-# A tabular cannot break across pages, so a long rule base is set as several.
-ROWS_PER_TABLE = 24
+# A tabular cannot break across pages, so a long rule base is set as several, and so is a long cell.
+LINES_PER_TABLE = 24
+CHARACTERS_PER_LINE, LINES_PER_CELL = 60, 8
 
 _PREAMBLE = [
     r"% Needs no package, but looks best with \usepackage{booktabs}.",
@@ -20,32 +21,50 @@ _PREAMBLE = [
 _COLUMNS = r"@{}p{2em}p{3.5em}p{\dimexpr\linewidth-5.5em-4\tabcolsep\relax}@{}"
 
 
+class _Row(NamedTuple):
+    latex: str
+    lines: int
+
+
 def to_latex(base: RuleBase) -> str:
     """A row for each condition and conclusion, and below them how the rules are combined."""
+    groups = [list(_rule_rows(base, r + 1, rule)) for r, rule in enumerate(base.numbered_rules)]
+    if start := start_text(base):
+        groups.insert(0, list(_rows("", "", start)))
     tables: list[list[str]] = []
-    for number, rule in enumerate(base.rules, start=1):
-        rows = _rows(base, number, rule)
-        for start in range(0, len(rows), ROWS_PER_TABLE):
-            part = rows[start : start + ROWS_PER_TABLE]
-            if not tables or len(tables[-1]) + len(part) > ROWS_PER_TABLE:
+    room = 0
+    for rows in groups:
+        if sum(row.lines for row in rows) > room:
+            room = 0
+        for i, row in enumerate(rows):
+            if row.lines > room:
                 tables.append([])
-            tables[-1] += [r"\midrule", *part]
+                room = LINES_PER_TABLE
+            tables[-1] += [row.latex] if i and tables[-1] else [r"\midrule", row.latex]
+            room -= row.lines
     lines = [*_PREAMBLE, *(line for table in tables for line in _tabular(table))]
     lines.append(r"\begingroup\footnotesize\raggedright")
-    lines += [_curled(note) + r"\par" for note in set_notes(base)]
-    lines += [*map(latex_text, inference_notes(base)), r"\par\endgroup", ""]
-    return "\n".join(lines)
+    return "\n".join([*lines, *map(latex_text, notes(base)), r"\par\endgroup", ""])
 
 
-def _rows(base: RuleBase, number: int, rule: Rule) -> list[str]:
-    words = ["IF", *["AND"] * (len(rule.conditions) - 1), "THEN"] if rule.conditions else [""]
-    cells = [latex_text(condition_text(base, condition)) for condition in rule.conditions]
-    opening = "" if rule.conditions else rf"\textsc{{{opening_word(base).lower()}}} "
-    cells.append(opening + latex_text(consequent_text(base, rule)))
-    return [
-        rf"{'' if i else number} & \textsc{{{word.lower()}}} & \raggedright {cell} \tabularnewline"
-        for i, (word, cell) in enumerate(zip(words, cells, strict=True))
-    ]
+def _rule_rows(base: RuleBase, number: int, rule: Rule) -> Iterator[_Row]:
+    for i, condition in enumerate(rule.conditions):
+        yield from _rows("" if i else number, "and" if i else "if", condition_text(base, condition))
+    consequent = consequent_text(base, rule)
+    if rule.conditions:
+        yield from _rows("", "then", consequent)
+    else:
+        yield from _rows(number, "", f"{opening_word(base)} {consequent}")
+    for remark in remarks(base, rule):
+        yield from _rows("", "", remark, style=r"\footnotesize ")
+
+
+def _rows(number: object, word: str, text: str, style: str = "") -> Iterator[_Row]:
+    width = CHARACTERS_PER_LINE * LINES_PER_CELL
+    for i, part in enumerate(textwrap.wrap(text, width, break_on_hyphens=False)):
+        margin = " &" if i else rf"{number} & \textsc{{{word}}}"
+        latex = rf"{margin} & \raggedright {style}{latex_text(part)} \tabularnewline"
+        yield _Row(latex, 1 + len(part) // CHARACTERS_PER_LINE)
 
 
 def _tabular(rows: list[str]) -> list[str]:
@@ -57,9 +76,3 @@ def _tabular(rows: list[str]) -> list[str]:
         r"\bottomrule",
         r"\end{tabular}\par\smallskip",
     ]
-
-
-def _curled(note: str) -> str:
-    """A note on a set, whose opening quotation gets a typesetter's marks."""
-    quoted, _, rest = note[1:].rpartition('" holds ')
-    return f"``{latex_text(quoted)}'' holds {latex_text(rest)}"

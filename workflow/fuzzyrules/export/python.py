@@ -1,9 +1,12 @@
 """A Python module with no dependency: the text of `standalone`, followed by one model."""
 
-import inspect
 import math
+from dataclasses import asdict
 
+from fuzzyrules.data import cells
+from fuzzyrules.data.notation import Notation
 from fuzzyrules.export import standalone
+from fuzzyrules.export.inlining import inlined
 from fuzzyrules.model import (
     Band,
     Bell,
@@ -12,13 +15,16 @@ from fuzzyrules.model import (
     Degree,
     Feature,
     Level,
+    Missing,
     Rule,
     RuleBase,
     Sigmoid,
     Term,
     Trapezoid,
 )
-from fuzzyrules.model.text import condition_text, consequent_text
+from fuzzyrules.model.clauses import condition_text, consequent_text
+from fuzzyrules.model.notes import decision_text
+from fuzzyrules.model.text import start_text
 
 _MODULE = '''{engine}
 
@@ -28,24 +34,23 @@ MODEL = Model(
     ],
     classes={classes!r},
     prior=[{prior}],
-    aggregation={aggregation!r},
+    aggregation={aggregation},
     conjunction={conjunction},
     threshold={threshold},
     rules=[
 {rules}
-    ],
+    ],{costs}
 )
 
 
 def predict_proba(row: Any) -> list[float]:
     """The probability of each class, in the order of MODEL.classes."""
-    return MODEL.probabilities(row)
+    return MODEL.decide(row)[1]
 
 
 def predict(row: Any) -> Any:
     """The row's class."""
-    probabilities = predict_proba(row)
-    return MODEL.classes[probabilities.index(max(probabilities))]
+    return MODEL.classes[MODEL.decide(row)[0]]
 '''
 
 
@@ -53,32 +58,51 @@ def to_python(base: RuleBase) -> str:
     """Source code that defines `predict(row)` and `predict_proba(row)`."""
     rules = (line for r, rule in enumerate(base.rules) for line in _rule(base, r, rule))
     return _MODULE.format(
-        engine=inspect.getsource(standalone),
+        engine=inlined(standalone, cells),
         features="\n".join(f"        {_feature(base, each)}," for each in base.features),
         classes=list(base.classes),
         prior=_numbers(*base.prior),
-        aggregation=base.aggregation,
+        aggregation=_aggregation(base),
         conjunction="sum" if base.tnorm == "product" else "min",
         threshold=_numbers(base.threshold),
         rules="\n".join(f"        {line}" for line in rules),
+        costs="".join(f"\n    {line}" for line in _costs(base)),
     )
 
 
+def _aggregation(base: RuleBase) -> str:
+    """The module names its aggregations as the package does."""
+    if base.points_to_double and base.rules:
+        return f"Points(to_double={_numbers(base.points_to_double)})"
+    return f"{base.strategy.__name__}()"
+
+
+def _costs(base: RuleBase) -> list[str]:
+    if not base.costs:
+        return []
+    return [
+        *map(_comment, decision_text(base)),
+        f"costs=[{_numbers(*base.costs)}],",
+        f"tie_preference=[{_numbers(*base.tie_preference)}],",
+    ]
+
+
 def _feature(base: RuleBase, feature: Feature) -> str:
+    arguments = [repr(feature.name)]
     if feature.is_categorical:
-        return f"Feature({feature.name!r}, categories={feature.categories!r})"
-    if base.clip:
-        return f"Feature({feature.name!r}, {_numbers(feature.low, feature.high)})"
-    return f"Feature({feature.name!r})"
+        arguments.append(f"categories={feature.categories!r}")
+    elif base.clip:
+        arguments.append(_numbers(feature.low, feature.high))
+    usual = asdict(Notation())
+    notation = asdict(feature.notation).items()
+    arguments += [f"{name}={value!r}" for name, value in notation if value != usual[name]]
+    return f"Feature({', '.join(arguments)})"
 
 
 def _rule(base: RuleBase, position: int, rule: Rule) -> list[str]:
     votes = [rule.consequent.value] if isinstance(rule.consequent, Level) else base.votes(rule)
-    lines = [
-        _comment(f"Rule {position + 1}: {consequent_text(base, rule)}"),
-        "Rule(",
-        "    all_of=[",
-    ]
+    heading = f"Rule {position + 1}: {consequent_text(base, rule)}"
+    lines = [_comment(start_text(base) if rule is base.start else heading), "Rule(", "    all_of=["]
     for condition in rule.conditions:
         lines.append(f"        {_comment(condition_text(base, condition))}")
         lines.append(f"        {_condition(base, condition)},")
@@ -110,6 +134,8 @@ def _term(term: Term) -> str:
             return f"categories({_numbers(*degrees)})"
         case Degree():
             return "degree()"
+        case Missing():
+            return "missing()"
 
 
 def _numbers(*values: float) -> str:

@@ -23,11 +23,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from fuzzyrules.errors import InputError
 from fuzzyrules.model import Feature, Label, Rule, RuleBase
-from fuzzyrules.model.features import align, are_named, column_names, describe, encode
+from fuzzyrules.model.features import are_named, column_names, describe, encode, pick
 from fuzzyrules.model.inference import Decisions, decide, with_counts
 from fuzzyrules.model.terms import Floats
 
 if TYPE_CHECKING:
+    from fuzzyrules.model.assessment import Assessment
     from fuzzyrules.model.explanation import Explanation
 
 
@@ -142,7 +143,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         """Become fitted, with `rule_base` as the model."""
         features, classes = rule_base.features, rule_base.classes
         self.rule_base_ = rule_base
-        self.assessment_: Any = None
+        self.assessment_: Assessment | None = None
         self.classes_ = np.array(classes, dtype=object if isinstance(classes[0], str) else None)
         self.n_features_in_ = len(features)
         self.__dict__.pop("feature_names_in_", None)
@@ -199,7 +200,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         features, table = self.rule_base_.features, as_table(X)
         shares_a_name = not {each.name for each in features}.isdisjoint(column_names(table))
         if _has_columns(X) and (are_named(features) or shares_a_name):
-            return align(table, [features[j] for j in wanted]).iloc[:, : len(wanted)]
+            return pick(table, [features[j].name for j in wanted])
         if table.shape[1] != len(features):
             raise InputError(
                 f"X has {table.shape[1]} features, but {type(self).__name__} "

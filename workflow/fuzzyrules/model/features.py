@@ -88,6 +88,12 @@ def align(table: pd.DataFrame, features: Sequence[Feature]) -> pd.DataFrame:
     present = column_names(table)
     if not are_named(features) and set(wanted).isdisjoint(present):
         return table
+    return pick(table, wanted)
+
+
+def pick(table: pd.DataFrame, wanted: Sequence[str]) -> pd.DataFrame:
+    """The columns of these names, in this order."""
+    present = column_names(table)
     positions = {name: j for j, name in enumerate(present)}
     missing = [name for name in wanted if name not in positions]
     if missing:

@@ -1,9 +1,21 @@
-"""Words and numbers for one fuzzy set."""
+"""One fuzzy set in words, with every number that defines it."""
 
 import math
+import re
+from collections.abc import Iterable
 from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
 
 from fuzzyrules.model.features import Feature
+from fuzzyrules.model.numerals import (
+    bound_text,
+    exact_text,
+    number_text,
+    percent_text,
+    significant_text,
+)
 from fuzzyrules.model.terms import (
     PARTITION_WORDS,
     Band,
@@ -19,26 +31,51 @@ from fuzzyrules.model.terms import (
 WORDS = PARTITION_WORDS[5]
 # A sigmoid passes 10% and 90% at this many times 1/slope from its midpoint.
 TENTH_TO_MIDPOINT = math.log(9)
-NEARLY = 0.005
+# A category with such a name could be taken for a part of the sentence around it.
+_MISTAKABLE = re.compile(r"""\b(or|to|not|but|missing|partly)\b|^(low|high)er$|[(),;]|^['"]""")
+
+_Curve = Bell | Sigmoid | Band | Trapezoid
 
 
-def term_text(term: Term, feature: Feature) -> str:
-    """What follows "is" in a condition, such as `high (above about 128)`."""
+class Phrase(NamedTuple):
+    """What follows "is" in a condition: some words, and the details in brackets."""
+
+    words: str
+    details: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.words} ({self.details})" if self.details else self.words
+
+
+def term_phrase(term: Term, feature: Feature, in_points: bool = False) -> Phrase:
+    """A set in words. In a model of points no number is rounded, and a ramp names its middle."""
     if isinstance(term, Missing):
-        return "missing"
+        return Phrase("missing")
     if isinstance(term, Degree):
-        return term.label or feature.name
+        return _labelled(term.label, Phrase(name_text(feature.name)))
     if isinstance(term, Categories):
-        return term.label or _categories_text(term, feature)
-    numbers = _numbers_text(term, feature)
-    is_crisp = isinstance(term, Trapezoid) and _is_crisp(term)
-    return numbers if is_crisp and not term.label else f"{term_word(term, feature)} ({numbers})"
+        return _labelled(term.label, _categories_phrase(term, feature))
+    if not isinstance(term, Trapezoid):
+        return Phrase(term_word(term, feature), _smooth_text(term, feature))
+    if joins_two_values(term, feature):
+        value = exact_text(min(max(term.top_start, feature.low), feature.high))
+        return _labelled("" if term.label in WORDS else term.label, Phrase(value))
+    if in_points and (ramp := _ramp_phrase(term, feature)):
+        return ramp
+    numbers = _trapezoid_text(term, feature, in_points)
+    if term.is_crisp and not term.label:
+        return _labelled(_favoured_value(term, feature), Phrase(numbers))
+    return Phrase(term_word(term, feature), numbers)
 
 
-def term_word(term: Bell | Sigmoid | Band | Trapezoid, feature: Feature) -> str:
+def term_word(term: _Curve, feature: Feature) -> str:
     """The set's label, or a word for where it lies in the feature's range."""
+    value = _favoured_value(term, feature)
     if term.label:
-        return term.label
+        ends = {"low": exact_text(feature.low), "high": exact_text(feature.high)}
+        return value if ends.get(term.label) == value else name_text(term.label)
+    if value:
+        return value
     match term:
         case Bell():
             return _position_word(term.center, feature)
@@ -52,25 +89,38 @@ def term_word(term: Bell | Sigmoid | Band | Trapezoid, feature: Feature) -> str:
             return _position_word((term.top_start + term.top_end) / 2, feature)
 
 
-def steepness_text(term: Term, feature: Feature) -> str:
-    """How gradually a sigmoid or band changes, which its short text leaves unsaid."""
-    if isinstance(term, Band):
-        return f"{steepness_text(term.rise, feature)}, then {steepness_text(term.fall, feature)}"
-    if not isinstance(term, Sigmoid):
+def name_text(name: object) -> str:
+    """A user's name as it is, or quoted if some of it would not show."""
+    text = str(name)
+    return text if text.isprintable() and text.strip() == text != "" else repr(text)
+
+
+def category_text(name: str) -> str:
+    return repr(name) if _MISTAKABLE.search(name) else name_text(name)
+
+
+def joins_two_values(term: Term, feature: Feature) -> bool:
+    """Whether the set is the ramp from one of a column's only two values to the other."""
+    if not (isinstance(term, Trapezoid) and feature.two_valued):
+        return False
+    ends = (feature.low, feature.high)
+    corners = (term.start, term.top_start, term.top_end, term.end)
+    return corners in ((*ends, math.inf, math.inf), (-math.inf, -math.inf, *ends))
+
+
+def _labelled(label: str, phrase: Phrase) -> Phrase:
+    """A label goes in front of what it stands for, and never hides it."""
+    if not label or phrase.words in (label, category_text(label)):
+        return phrase
+    return Phrase(name_text(label), str(phrase))
+
+
+def _favoured_value(term: _Curve, feature: Feature) -> str:
+    """The one of a column's only two values that is at least half in the set, if just one is."""
+    if not feature.two_valued:
         return ""
-    reach = TENTH_TO_MIDPOINT / abs(term.slope)
-    left, right = (number_text(term.midpoint + side * reach, feature, reach) for side in (-1, 1))
-    before, after = ("10%", "90%") if term.slope > 0 else ("90%", "10%")
-    return f"from {before} at {left} to {after} at {right}"
-
-
-def number_text(value: float, feature: Feature, detail: float = 0.0) -> str:
-    """A value, with the digits needed to place it in the feature's range and to show `detail`."""
-    steps = [step for step in ((feature.high - feature.low) / 100, detail / 10) if step > 0]
-    if not steps:
-        return f"{value:.12g}"
-    rounded = round(float(value), -math.floor(math.log10(min(steps))))
-    return f"{rounded + 0.0:.15g}"  # adding zero drops the sign of −0
+    low, high = term.membership(np.array([feature.low, feature.high])) >= 0.5
+    return "" if low == high else exact_text(feature.low if low else feature.high)
 
 
 def _position_word(value: float, feature: Feature) -> str:
@@ -80,59 +130,101 @@ def _position_word(value: float, feature: Feature) -> str:
     return WORDS[round(min(max(position, 0.0), 1.0) * (len(WORDS) - 1))]
 
 
-def _numbers_text(term: Bell | Sigmoid | Band | Trapezoid, feature: Feature) -> str:
+def _smooth_text(term: Bell | Sigmoid | Band, feature: Feature) -> str:
+    def about(middle: float, reach: float) -> str:
+        return f"{number_text(middle, feature, reach)} ± {significant_text(reach)}"
+
+    def edge(side: Sigmoid) -> str:
+        return about(side.midpoint, TENTH_TO_MIDPOINT / abs(side.slope))
+
     match term:
         case Bell():
-            center, width = (number_text(x, feature, term.width) for x in (term.center, term.width))
-            return f"about {center} ± {width}, slope {term.slope:.2g}"
+            return f"about {about(term.center, term.width)}, slope {significant_text(term.slope)}"
         case Sigmoid():
-            return f"{'above' if term.slope > 0 else 'below'} about {_midpoint(term, feature)}"
+            return f"{'above' if term.slope > 0 else 'below'} about {edge(term)}"
         case Band():
-            return f"from about {_midpoint(term.rise, feature)} to {_midpoint(term.fall, feature)}"
-        case Trapezoid():
-            return _trapezoid_text(term, feature)
+            return f"from about {edge(term.rise)} to {edge(term.fall)}"
 
 
-def _midpoint(term: Sigmoid, feature: Feature) -> str:
-    return number_text(term.midpoint, feature, TENTH_TO_MIDPOINT / abs(term.slope))
-
-
-def _is_crisp(term: Trapezoid) -> bool:
-    return term.start == term.top_start and term.top_end == term.end
-
-
-def _trapezoid_text(term: Trapezoid, feature: Feature) -> str:
-    corners = (term.start, term.top_start, term.top_end, term.end)
-    finite = sorted({corner for corner in corners if math.isfinite(corner)})
-    detail = min((b - a for a, b in pairwise(finite)), default=0.0)
-    start, top_start, top_end, end = (
-        number_text(corner, feature, detail) if math.isfinite(corner) else "" for corner in corners
+def _ramp_phrase(term: Trapezoid, feature: Feature) -> Phrase | None:
+    """Such as `high (from 85 up, half at 127.5, fully at 170)`; None for a sharp edge."""
+    a, b, c, d = term.start, term.top_start, term.top_end, term.end
+    start, top_start, top_end, end, rise, fall = map(
+        exact_text, (a, b, c, d, (a + b) / 2, (c + d) / 2)
     )
-    if not top_start:
-        top = f"at most {top_end}" if top_end else "anything"
-    elif not top_end:
-        top = f"at least {top_start}"
-    elif term.top_start == term.top_end:
-        top = top_start if _is_crisp(term) else f"about {top_start}"
+    # A set that holds most of the training rows fully is not what anyone means by "high".
+    if a < b and math.isinf(c):
+        word = name_text(term.label or ("high" if b >= feature.typical else "not low"))
+        return Phrase(word, f"from {start} up, half at {rise}, fully at {top_start}")
+    if c < d and math.isinf(b):
+        word = name_text(term.label or ("low" if c <= feature.typical else "not high"))
+        return Phrase(word, f"from {end} down, half at {fall}, fully at {top_end}")
+    if a < b and c < d:
+        top = top_start if b == c else f"{top_start} to {top_end}"
+        details = f"from {start} up, fully at {top}, gone at {end}"
+        return _labelled(term.label, Phrase(f"about {rise} to {fall}", details))
+    return None
+
+
+def _trapezoid_text(term: Trapezoid, feature: Feature, exact: bool) -> str:
+    a, b, c, d = term.start, term.top_start, term.top_end, term.end
+    finite = sorted({corner for corner in (a, b, c, d) if math.isfinite(corner)})
+    detail = min((right - left for left, right in pairwise(finite)), default=0.0)
+    step = 0.0 if exact else min(detail or math.inf, feature.high - feature.low) / 1000
+
+    def number(value: float) -> str:
+        return exact_text(value) if exact else number_text(value, feature, detail)
+
+    def top(corner: float, foot: float, inward: int) -> tuple[str, bool]:
+        if math.isinf(corner):
+            return "", True
+        if foot != corner:
+            return number(corner), True
+        return bound_text(corner, inward, step if b < c else 0.0)
+
+    (low, with_low), (high, with_high) = top(b, a, 1), top(c, d, -1)
+    lower = f"{'at least' if with_low else 'above'} {low}" if low else ""
+    upper = f"{'at most' if with_high else 'below'} {high}" if high else ""
+    if low and high and with_low and with_high:
+        point = low if term.is_crisp else f"about {low}"
+        core = point if low == high else f"between {low} and {high}"
     else:
-        top = f"between {top_start} and {top_end}"
-    sides = ((start, term.start < term.top_start), (end, term.end > term.top_end))
-    feet = [foot for foot, slopes in sides if slopes]
-    return f"{top}, fading out at {' and '.join(feet)}" if feet else top
+        core = " and ".join(side for side in (lower, upper) if side) or "anything"
+    feet = [number(foot) for foot, slopes in ((a, a < b), (d, d > c)) if slopes]
+    return f"{core}, fading out at {' and '.join(feet)}" if feet else core
 
 
-def _categories_text(term: Categories, feature: Feature) -> str:
-    ranked = sorted(zip(feature.categories, term.degrees, strict=True), key=lambda pair: -pair[1])
-    top = ranked[0][1]
-    if top == 0:
-        return "none of its categories"
-    full = " or ".join(name for name, degree in ranked if degree >= top - NEARLY)
-    lesser = [pair for pair in ranked if NEARLY <= pair[1] < top - NEARLY]
-    partial = [
-        f"{' or '.join(name for name, _ in alike)} {share}"
-        for share, alike in groupby(lesser, key=lambda pair: f"{pair[1]:.0%}")
+def _categories_phrase(term: Categories, feature: Feature) -> Phrase:
+    """The categories that belong most, and then every other that belongs at all."""
+    degrees = term.degrees
+    ranked = sorted((k for k, degree in enumerate(degrees) if degree), key=lambda k: -degrees[k])
+    groups = [
+        (percent, sorted(codes))
+        for percent, codes in groupby(ranked, key=lambda k: percent_text(degrees[k]))
     ]
-    notes = [f"{top:.0%}"] if top < 1 - NEARLY else []
-    if partial:
-        notes.append(f"partly {', '.join(partial)}")
-    return f"{full} ({'; '.join(notes)})" if notes else full
+    if not groups:
+        return Phrase("none of its categories")
+    (top, members), *lesser = groups
+    details = [] if top == "100%" else [top]
+    if not lesser:
+        return Phrase(_members_text(members, feature), "".join(details))
+    partly = ", ".join(f"{_listed(codes, feature)} {percent}" for percent, codes in lesser)
+    return Phrase(_listed(members, feature), "; ".join([*details, f"partly {partly}"]))
+
+
+def _members_text(members: list[int], feature: Feature) -> str:
+    """A range if the categories have an order, and otherwise the shorter of two lists."""
+    count = len(feature.categories)
+    first, last = (_listed([k], feature) for k in (members[0], members[-1]))
+    if feature.ordered and members[-1] - members[0] + 1 == len(members) > 1:
+        if (members[0] == 0) == (members[-1] == count - 1):
+            return f"{first} to {last}"
+        return f"{last} or lower" if members[0] == 0 else f"{first} or higher"
+    others = sorted(set(range(count)).difference(members))
+    if len(members) > 2 and 0 < len(others) < len(members):
+        return f"{'not' if len(others) == 1 else 'anything but'} {_listed(others, feature)}"
+    return _listed(members, feature)
+
+
+def _listed(codes: Iterable[int], feature: Feature) -> str:
+    return " or ".join(category_text(feature.categories[k]) for k in codes)

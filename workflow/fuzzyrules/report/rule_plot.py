@@ -2,20 +2,41 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from fuzzyrules.model import Categories, Condition, Degree, Feature, Rule, RuleBase, Term
+from fuzzyrules.model import (
+    Categories,
+    Condition,
+    Degree,
+    Feature,
+    Missing,
+    Rule,
+    RuleBase,
+    Term,
+    Trapezoid,
+)
+from fuzzyrules.model.clauses import (
+    class_of,
+    condition_phrases,
+    consequent_text,
+    counts_text,
+    subject_text,
+)
+from fuzzyrules.model.notes import decision_text
+from fuzzyrules.model.numerals import exact_text, number_text
 from fuzzyrules.model.terms import Floats
-from fuzzyrules.model.text import consequent_text, opening_word
-from fuzzyrules.model.wording import number_text, term_text
+from fuzzyrules.model.text import opening_word, start_text
+from fuzzyrules.model.wording import joins_two_values
 from fuzzyrules.report.style import GREY, PALETTE, plot_style, shorten
 
 MOST_PANELS, MOST_RULES = 200, 30
 PANELS_PER_LINE = 7
 MOST_CATEGORY_LABELS = 6
+CHARACTERS_PER_PANEL = 28
 # The layout, in inches.
 PANEL_WIDTH, PANEL_HEIGHT = 1.65, 0.55
 CELL_WIDTH, CELL_HEIGHT = 2.0, 1.2
@@ -26,11 +47,10 @@ _Panel = tuple[Condition, ...]  # a rule's conditions on one feature
 
 def rules_that_fit(base: RuleBase, first: int = 0) -> range:
     """The positions of as many rules from `first` on as one picture holds."""
-    panels = np.cumsum(
-        [max(rule.n_conditions, 1) for rule in base.rules[first : first + MOST_RULES]]
-    )
+    rules = base.numbered_rules
+    panels = np.cumsum([max(rule.n_conditions, 1) for rule in rules[first : first + MOST_RULES]])
     count = max(int(np.searchsorted(panels, MOST_PANELS, side="right")), 1)
-    return range(first, min(first + count, len(base.rules)))
+    return range(first, min(first + count, len(rules)))
 
 
 @plot_style()
@@ -40,23 +60,34 @@ def rule_figure(base: RuleBase, positions: Sequence[int]) -> Figure:
     places = _places(rules)
     lines = [math.ceil((max(each, default=-1) + 1) / PANELS_PER_LINE) for each in places]
     columns = min(max((max(each, default=0) + 1 for each in places), default=0), PANELS_PER_LINE)
-    width = MARGIN + max(columns, 3) * CELL_WIDTH
-    height = HEADING * (max(len(rules), 1) + 0.5) + sum(lines) * CELL_HEIGHT
+    width = MARGIN + max(columns, 4) * CELL_WIDTH
+    preface = [line for line in (start_text(base), *decision_text(base)) if line]
+    height = HEADING * (max(len(rules) + len(preface), 1) + 0.5) + sum(lines) * CELL_HEIGHT
     figure = Figure(figsize=(width, height))
     figure.set_layout_engine("none")  # solving a layout of hundreds of panels would take a minute
     top = height
-    if not rules:
-        figure.text(0.5, 0.5, f"No rules: {base.target} is {base.default_class}", ha="center")
-    for r, rule, panels, line_count in zip(positions, rules, places, lines, strict=True):
+
+    def write(text: str, **style: Any) -> None:
+        nonlocal top
         top -= HEADING
-        colour = PALETTE[int(base.votes(rule).argmax()) % len(PALETTE)]
+        figure.text(
+            0.1 / width, (top + 0.05) / height, shorten(text, int(13 * width)), size=9, **style
+        )
+
+    for line in preface:
+        write(line)
+    if not rules and not preface:
+        write(f"No rules: {base.target} is {base.default_class}")
+    for r, rule, panels, line_count in zip(positions, rules, places, lines, strict=True):
+        colour = PALETTE[class_of(base, rule) % len(PALETTE)]
         word = "THEN" if rule.conditions else opening_word(base)
-        heading = shorten(f"Rule {r + 1}: {word} {consequent_text(base, rule)}", int(12 * width))
-        figure.text(0.1 / width, (top + 0.05) / height, heading, weight="bold", size=9)
+        heading = f"Rule {r + 1}: {word} {consequent_text(base, rule)}"
+        counts = counts_text(base, rule)
+        write(f"{heading}  ·  {counts}" if counts else heading, weight="bold")
         for place, panel in panels.items():
-            line, column = divmod(place, PANELS_PER_LINE)
+            row, column = divmod(place, PANELS_PER_LINE)
             left = MARGIN + column * CELL_WIDTH
-            bottom = top - line * CELL_HEIGHT - TITLE - PANEL_HEIGHT
+            bottom = top - row * CELL_HEIGHT - TITLE - PANEL_HEIGHT
             box = (left / width, bottom / height, PANEL_WIDTH / width, PANEL_HEIGHT / height)
             _draw(figure.add_axes(box), base, panel, colour)
         top -= line_count * CELL_HEIGHT
@@ -80,9 +111,9 @@ def _draw(axes: Axes, base: RuleBase, panel: _Panel, colour: str) -> None:
     feature = base.features[panel[0].feature]
     terms = [term for each in panel for term in each.terms]
     words = " and ".join(
-        " or ".join(_words(base, each, term) for term in each.terms) for each in panel
+        " or ".join(phrase.words for phrase in condition_phrases(base, each)) for each in panel
     )
-    name = feature.variable or feature.name
+    name = subject_text(base, panel[0])
     axes.set_title(f"{shorten(name, 30)}\n{shorten(f'is {words}', 30)}", size=7.5, pad=3)
     axes.set(ylim=(0, 1.05), yticks=(0, 1))
     axes.grid(False)
@@ -93,6 +124,17 @@ def _draw(axes: Axes, base: RuleBase, panel: _Panel, colour: str) -> None:
         names = [base.features[j].name for j in columns]
         _draw_bars(axes, names, [float(j in named) for j in columns], colour)
         return
+    terms = [term for term in terms if not isinstance(term, Missing)]
+    if not terms:
+        _draw_bars(axes, ["known", "missing"], [0, 1], colour)
+        return
+    if all(joins_two_values(term, feature) for term in terms):
+        values = np.array([feature.low, feature.high])
+        for term in terms:
+            _draw_bars(
+                axes, list(map(exact_text, values)), term.membership(values).tolist(), colour
+            )
+        return
     for term in terms:
         if isinstance(term, Categories):
             _draw_bars(axes, feature.categories, term.degrees, colour)
@@ -102,12 +144,8 @@ def _draw(axes: Axes, base: RuleBase, panel: _Panel, colour: str) -> None:
             axes.plot(x, term.membership(x), color=colour)
     if not feature.is_categorical:
         _mark_range(axes, feature)
-
-
-def _words(base: RuleBase, condition: Condition, term: Term) -> str:
-    """The printed text of a set, less the numbers in brackets, which the picture shows."""
-    text = term_text(term, base.features[condition.column_of(term)])
-    return text.rsplit(" (partly " if isinstance(term, Categories) else " (", 1)[0]
+    if base.points_to_double:
+        _mark_knots(axes, feature, terms)
 
 
 def _points(feature: Feature, term: Term) -> Floats:
@@ -127,12 +165,30 @@ def _mark_range(axes: Axes, feature: Feature) -> None:
     axes.margins(x=0)
 
 
+def _mark_knots(axes: Axes, feature: Feature, terms: Sequence[Term]) -> None:
+    """Label the ramps' round numbers in place of the range, as many as have room."""
+    corners = (
+        x
+        for t in terms
+        if isinstance(t, Trapezoid)
+        for x in (t.start, t.top_start, t.top_end, t.end)
+    )
+    span = feature.high - feature.low
+    ticks: list[float] = []
+    for knot in sorted(x for x in corners if feature.low <= x <= feature.high):
+        room = (len(exact_text(knot)) + 0.5) / CHARACTERS_PER_PANEL
+        if not ticks or knot - ticks[-1] > room * span:
+            ticks.append(knot)
+    if ticks:
+        axes.set_xticks(ticks, list(map(exact_text, ticks)), size=7, ha="center")
+
+
 def _draw_bars(axes: Axes, names: Sequence[str], degrees: Sequence[float], colour: str) -> None:
     count = len(degrees)
     axes.bar(range(count), degrees, color=colour, alpha=0.6)
     axes.set_xlim(-0.6, count - 0.4)
     if count <= MOST_CATEGORY_LABELS:
-        labels = [shorten(name, 28 // count) for name in names]
+        labels = [shorten(name, CHARACTERS_PER_PANEL // count) for name in names]
         axes.set_xticks(range(count), labels, size=7)
     else:
         axes.set_xticks([])

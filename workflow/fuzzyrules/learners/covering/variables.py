@@ -9,7 +9,7 @@ import numpy as np
 from fuzzyrules.learners.covering.degrees import Numbers, TermTable, billionths
 from fuzzyrules.memory import require_memory
 from fuzzyrules.model import Categories, Condition, Degree, Feature, Term, Trapezoid
-from fuzzyrules.model.wording import PARTITION_WORDS
+from fuzzyrules.model.terms import PARTITION_WORDS
 
 _BYTES_PER_DEGREE = 24  # in the table, and in the copies that a search arranges for itself
 

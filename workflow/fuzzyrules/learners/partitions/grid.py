@@ -12,8 +12,7 @@ from fuzzyrules.learners.base import TrainingSet
 from fuzzyrules.learners.partitions.firing import aligned_zeros
 from fuzzyrules.memory import require_memory
 from fuzzyrules.model import Categories, Condition, Feature, Term, Trapezoid
-from fuzzyrules.model.terms import NEGLIGIBLE
-from fuzzyrules.model.wording import PARTITION_WORDS
+from fuzzyrules.model.terms import NEGLIGIBLE, PARTITION_WORDS
 
 ROW_BLOCK = 64  # padded tables are whole blocks long, so that vector loops have no remainder
 OUTSIDE = 2.0  # an offset at which a label is 0, however it is shifted

@@ -1,0 +1,84 @@
+"""The Python export reads a row as the model does."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fuzzyrules.data.notation import Notation
+from fuzzyrules.model import Categories, Condition, Feature, Rule, RuleBase, Trapezoid, Vote
+from tests.export.engines import python_module
+from tests.rule_bases import classifier, patients, points_model
+
+NUMBER = Condition(0, (Trapezoid(0, 1, np.inf, np.inf),), 0.0)
+
+
+def encoder(notation, categories=()):
+    feature = Feature("x", 0, max(len(categories) - 1, 1), 0, categories, notation=notation)
+    first = Condition(0, (Categories.crisp(len(categories), 0),), 0.0)
+    base = RuleBase(
+        (feature,), ("a", "b"), (0.5, 0.5), (Rule((first if categories else NUMBER,), Vote(0)),)
+    )
+    return classifier(base), python_module(base)["MODEL"].features[0].encode
+
+
+@pytest.mark.parametrize(
+    ("notation", "categories", "cell", "value"),
+    [
+        (Notation(markers=("-999",)), (), -999.0, None),
+        (Notation(markers=("-999",)), (), "-999.0", None),
+        (Notation(markers=("n.d.",)), (), " n.d. ", None),
+        (Notation(), (), "NA", None),
+        (Notation(), (), np.float32("nan"), None),
+        (Notation(), (), True, 1),
+        (Notation(), (), "1e-3", 0.001),
+        (Notation(decimal=","), (), "7.500", 7500),
+        (Notation(decimal=","), (), "1.234,5", 1234.5),
+        (Notation(decimal=","), (), "7.5", 7.5),
+        (Notation(decimal=","), (), 7.125, 7.125),
+        (Notation(decimal="."), (), "7,500", 7500),
+        (Notation(unit="kg"), (), "61.5 kg", 61.5),
+        (Notation(unit="kg"), (), "61.5", 61.5),
+        (Notation(unit="$"), (), "-$12", -12),
+        (Notation(), ("EMEA", "NA"), "NA", 1),
+        (Notation(), ("EMEA", "NA"), " emea", 0),
+        (Notation(), ("False", "True"), 1.0, 1),
+        (Notation(), ("0", "1"), False, 0),
+        (Notation(), ("no", "yes"), np.True_, 1),
+        (Notation(), ("high", "very_low"), "Very Low", 1),
+        (Notation(), ("AA", "Aa"), "aa", None),
+        (Notation(), (), "7.500", 7.5),
+        (Notation(), (), "(12)", -12),
+        (Notation(markers=("9",)), ("1", "2"), 9, None),
+        (Notation(aliases=(("", "no"), ("x", "yes"))), ("no", "yes"), "X", 1),
+        (Notation(aliases=(("", "no"), ("x", "yes"))), ("no", "yes"), None, 0),
+        (Notation(aliases=(("1", "male"),)), ("female", "male"), 1.0, 1),
+    ],
+)
+def test_a_cell_is_read_as_in_the_training_table(notation, categories, cell, value):
+    model, encode = encoder(notation, categories)
+    assert encode(cell) == value
+    in_package = model.encode(pd.DataFrame({"x": [cell]}))[0, 0]
+    np.testing.assert_equal(in_package, np.nan if value is None else value)
+
+
+@pytest.mark.parametrize(
+    ("notation", "cell", "cause"),
+    [
+        (Notation(unit="kg"), "130 lb", "fitted in kg"),
+        (Notation(unit=""), "10%", "fitted on bare numbers"),
+        (Notation(), "7,500", "plain numbers"),
+        (Notation(), "tall", "plain numbers"),
+    ],
+)
+def test_another_unit_or_a_doubtful_number_stops(notation, cell, cause):
+    with pytest.raises(ValueError, match=cause):
+        encoder(notation)[1](cell)
+
+
+def test_only_the_columns_that_the_rules_use_are_needed():
+    model, X = classifier(points_model()), patients(20)
+    predict, records = python_module(model)["predict"], X.drop(columns="unused").to_dict("records")
+    assert [predict(row) for row in records] == model.predict(X).tolist()
+    assert predict(records[0] | {"unused": "no number"}) == predict(records[0])
+    with pytest.raises(ValueError, match=r"lacks columns .*\['age', 'glucose'"):
+        predict({"sex": 1})

@@ -1,0 +1,291 @@
+"""The sentences below the rules, which say all else that can change a prediction."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzzyrules.model.clauses import class_text, count_text, is_correction, points_text, share_text
+from fuzzyrules.model.features import Feature
+from fuzzyrules.model.numerals import exact_text, number_text, percent_text, significant_text
+from fuzzyrules.model.rules import Condition, RuleBase
+from fuzzyrules.model.terms import Band, Bell, Degree, Floats, Missing, Sigmoid, Trapezoid
+from fuzzyrules.model.wording import category_text, joins_two_values, name_text
+
+
+class _Combining(NamedTuple):
+    """How an aggregation gives scores, and how those give a class or a probability."""
+
+    scores: str
+    winner: str
+    probability: str
+
+
+_SHARE = "A class's probability is its share of all the scores."
+_COMBINING = {
+    "winner": _Combining(
+        "Each class scores its strongest rule.",
+        "The highest score wins; a tie goes to the earlier rule.",
+        _SHARE,
+    ),
+    "sum": _Combining(
+        "Each class scores the sum of its rules' strengths.",
+        "The highest score wins; {tie}.",
+        _SHARE,
+    ),
+    "softmax": _Combining(
+        "Each class scores the sum of its rules' strengths, less that of the rules against it.",
+        "The highest score wins; {tie}.",
+        "A class's probability is its share of exp(score).",
+    ),
+    "level": _Combining(
+        "The rules' levels are averaged, weighted by strength, on the scale {scale}.",
+        "The nearest class wins; {tie}.",
+        "A class's probability is 1 less its distance from the average, within the scale.",
+    ),
+}
+_TNORMS = {"product": "the product of its conditions' degrees", "minimum": "its lowest degree"}
+_LEFT_OUT, _FAILS, _TYPICAL = "is left out", "fails", "typical"
+
+
+def notes(base: RuleBase) -> list[str]:
+    """How to combine the rules, how to read their sets, and how to read the columns."""
+    if not base.rules:
+        return [f"There are no rules: {_default_text(base)}."]
+    to_double = base.points_to_double
+    combining = _points_notes(base, to_double) if to_double else _strength_notes(base)
+    return [
+        *combining,
+        *_set_notes(base),
+        *_count_notes(base),
+        *_missing_notes(base),
+        *_column_notes(base),
+    ]
+
+
+def decision_text(base: RuleBase) -> list[str]:
+    """The sentences that state the model's cut or costs; none if it has neither."""
+    if not (base.costs and base.rules):
+        return []
+    k, to_double = base.positive_index, base.points_to_double
+    if base.cut is not None:
+        positive, other, cut = class_text(base, k), class_text(base, 1 - k), _cut_text(base.cut)
+        if not to_double:
+            return [
+                f"Cut: predict {positive} where its probability is at least {cut}, else {other}."
+            ]
+        lead = to_double * math.log2(base.costs[1 - k] / base.costs[k])
+        points = count_text(_tidy(abs(lead)), "point")
+        if lead < 0:
+            test = f"unless {other} leads by more than {points}"
+        else:
+            test = f"if it leads by at least {points}, else {other}"
+        return [f"Cut: predict {positive} {test}.", f"That is where its probability reaches {cut}."]
+    if to_double:
+        extra = to_double * np.log2(np.divide(base.costs, min(base.costs)))
+        return [
+            f"For the cost of a miss, add {points_text(base, extra, _tidy)}; not for the odds.",
+            f"The class with the most then wins; {_tie_text(base)}.",
+        ]
+    costs = (
+        f"{significant_text(c, 4)} for {class_text(base, k)}" for k, c in enumerate(base.costs)
+    )
+    return [
+        f"Multiply each probability by the cost of a miss: {', '.join(costs)}.",
+        f"The highest product wins; {_tie_text(base)}.",
+    ]
+
+
+def _points_notes(base: RuleBase, to_double: float) -> Iterator[str]:
+    winner = "" if base.costs else f" The class with the most wins; {_tie_text(base)}."
+    yield f"Add up each class's points.{winner}"
+    yield from decision_text(base)
+    yield f"A class's odds double with every {count_text(exact_text(to_double), 'point')} of lead."
+    if not all(map(_is_all_or_nothing, base.distinct_conditions)):
+        joins = any(len(rule.conditions) > 1 for rule in base.rules)
+        several = "multiply their degrees" if base.tnorm == "product" else "take the lowest degree"
+        yield "A condition that is partly met earns that share of the points" + (
+            f"; with AND, {several}." if joins else "."
+        )
+    if base.threshold:
+        yield f"A share under {exact_text(base.threshold)} counts as 0."
+
+
+def _strength_notes(base: RuleBase) -> Iterator[str]:
+    weighted = "its weight times " if any(rule.weight != 1 for rule in base.rules) else ""
+    yield f"A rule's strength is {weighted}{_TNORMS[base.tnorm]}."
+    if base.threshold:
+        yield f"It is 0 if the conditions hold to less than {exact_text(base.threshold)}."
+    if always := [str(r) for r, rule in enumerate(base.rules, start=1) if not rule.conditions]:
+        yield f"Every row meets rule {' and rule '.join(always)} fully."
+    combining = _COMBINING[base.aggregation]
+    scale = ", ".join(f"{k} = {name_text(label)}" for k, label in enumerate(base.classes))
+    yield combining.scores.format(scale=scale)
+    yield combining.probability if base.costs else combining.winner.format(tie=_tie_text(base))
+    yield from decision_text(base)
+    if any(rule.prefix_weights for rule in base.rules):
+        yield "If no rule fires, those with more weights are shortened to end before a degree of 0."
+        yield "With 1 condition left take the first such weight, with 2 the second, and so on."
+        yield "Each class then scores its strongest rule" + (
+            f". {_SHARE}" if base.costs else "; a tie goes to the earlier rule."
+        )
+    if all(rule.conditions or not rule.weight for rule in base.rules):
+        yield f"If nothing fires, {_default_text(base)}."
+
+
+def _set_notes(base: RuleBase) -> Iterator[str]:
+    """The formula of each shape that the rules use."""
+    conditions = base.distinct_conditions
+    terms = [term for each in conditions for term in each.terms]
+    if any(isinstance(term, Trapezoid) and not term.is_crisp for term in terms):
+        yield "Between a condition's numbers, its degree runs in a straight line from 0 to 1."
+    if any(isinstance(term, Bell) for term in terms):
+        yield "The degree of (about m ± w, slope s) is 1 / (1 + (|x − m| / w)^(2s))."
+    if any(isinstance(term, Sigmoid | Band) for term in terms):
+        yield "The degree of (above about m ± w) is 1 / (1 + 9^((m − x) / w)), 90% at m + w."
+        yield "That of (below …) is 1 less this, and that of (from … to …) is the two multiplied."
+    if any(len(each.terms) > 1 and not _is_all_or_nothing(each) for each in conditions):
+        yield "Of sets that are joined by or, take the highest degree."
+
+
+def _count_notes(base: RuleBase) -> Iterator[str]:
+    if not (base.class_counts and base.distinct_conditions):
+        return
+    shares = ", ".join(share_text(base, base.class_counts, k) for k in range(len(base.classes)))
+    yield "A rule holds for the training rows that meet each of its conditions at least half."
+    yield f"Of all {sum(base.class_counts):,} rows: {shares}."
+    if any(is_correction(base, rule) for rule in base.numbered_rules):
+        yield "A correction is not borne out by its own rows. It only offsets other rules."
+
+
+def _missing_notes(base: RuleBase) -> Iterator[str]:
+    """What each condition makes of a missing value, in as few sentences as will do."""
+    conditions = [each for each in base.distinct_conditions if not _asks_if_missing(each)]
+    typical = np.array([[feature.typical for feature in base.features]])
+    fitting = {each: _policies(each, typical) for each in conditions}
+    other = "Any other" if len(conditions) < len(base.distinct_conditions) else "A"
+    by_feature = defaultdict(list)
+    for each in sorted(conditions, key=lambda condition: condition.feature):
+        by_feature[each.feature].append(each)
+
+    def shared(group: list[Condition]) -> str:
+        policies = (_LEFT_OUT, _FAILS, _TYPICAL)
+        return next((p for p in policies if all(p in fitting[each] for each in group)), "")
+
+    overall = shared(conditions)
+    if conditions and overall in (_LEFT_OUT, _FAILS):
+        yield f"{other} condition on a missing value {overall}."
+        return
+    features: dict[str, list[int]] = defaultdict(list)
+    for j, group in by_feature.items():
+        features[overall or shared(group)].append(j)
+
+    def columns(policy: str) -> list[int]:
+        groups = (by_feature[j] for j in features[policy])
+        return sorted({c.column_of(term) for group in groups for c in group for term in c.terms})
+
+    if values := [_typical_text(base, base.features[j]) for j in features[_TYPICAL]]:
+        opening = "A" if other == "A" else "Except in a condition that asks for one, a"
+        yield f"{opening} missing value counts as: {'; '.join(values)}."
+    for policy in (_LEFT_OUT, _FAILS):
+        if names := [name_text(base.features[j].name) for j in columns(policy)]:
+            yield f"{other} condition {policy} where this is missing: {'; '.join(names)}."
+    for r, rule in enumerate(base.rules, start=1):
+        for c, each in enumerate(rule.conditions, start=1):
+            if each.feature in features[""] and each in fitting:
+                degree = percent_text(each.gap)
+                yield f"For a missing value, rule {r} takes {degree} in its condition {c}."
+
+
+def _policies(condition: Condition, typical: Floats) -> set[str]:
+    """The ways of putting it that are true of the condition's degree for a missing value."""
+    imputed = math.exp(condition.log_degree(typical)[0])
+    is_ready_made = any(isinstance(term, Degree) for term in condition.terms)
+    holds = {
+        _LEFT_OUT: condition.gap == 1,
+        _FAILS: condition.gap == 0,
+        _TYPICAL: not is_ready_made and math.isclose(imputed, condition.gap, rel_tol=1e-9),
+    }
+    return {policy for policy in holds if holds[policy]}
+
+
+def _column_notes(base: RuleBase) -> Iterator[str]:
+    """What a reader must know of the columns that the rules use."""
+    pairs = [(c.column_of(term), term) for c in base.distinct_conditions for term in c.terms]
+    ready_made = {j for j, term in pairs if isinstance(term, Degree)}
+    two_valued = {j for j, term in pairs if joins_two_values(term, base.features[j])}
+    if listed := [
+        f"{name_text(each.name)} {exact_text(each.low)} or {exact_text(each.high)}"
+        for each in (base.features[j] for j in sorted(two_valued))
+    ]:
+        yield f"Columns with two values: {'; '.join(listed)}."
+        yield "A number between the two counts in proportion, and one beyond them as the nearer."
+    for j in base.used_features:
+        feature = base.features[j]
+        facts = list(_notation_facts(feature))
+        if feature.is_categorical:
+            order = ", from lowest to highest," if feature.ordered else ""
+            known = ", ".join(map(category_text, feature.categories))
+            facts.append(f"its categories{order} are {known}; any other counts as missing")
+        elif base.clip:
+            ends = (_value_text(base, end, feature) for end in (feature.low, feature.high))
+            facts.append("values are first clipped to the range {} to {}".format(*ends))
+        if j in ready_made:
+            facts.append("it holds a ready-made degree, from 0 to 1")
+        if facts:
+            yield f"Column {name_text(feature.name)}: {'; '.join(facts)}."
+
+
+def _notation_facts(feature: Feature) -> Iterator[str]:
+    notation = feature.notation
+    if notation.unit:
+        yield f"its unit is {name_text(notation.unit)}"
+    if notation.markers:
+        yield f"{' or '.join(map(category_text, notation.markers))} marks a missing value"
+    for cell, category in notation.aliases:
+        yield f"{category_text(cell) if cell else 'a blank'} stands for {category_text(category)}"
+
+
+def _asks_if_missing(condition: Condition) -> bool:
+    return any(isinstance(term, Missing) for term in condition.terms)
+
+
+def _is_all_or_nothing(condition: Condition) -> bool:
+    """Whether the condition's degree is always 0 or 1."""
+    return condition.gap in (0, 1) and all(term.is_crisp for term in condition.terms)
+
+
+def _typical_text(base: RuleBase, feature: Feature) -> str:
+    if feature.is_categorical:
+        return (
+            f"{name_text(feature.name)} {category_text(feature.categories[int(feature.typical)])}"
+        )
+    return f"{name_text(feature.name)} {_value_text(base, feature.typical, feature)}"
+
+
+def _value_text(base: RuleBase, value: float, feature: Feature) -> str:
+    if base.points_to_double:
+        return exact_text(value)
+    return number_text(value, feature, (feature.high - feature.low) / 100)
+
+
+def _default_text(base: RuleBase) -> str:
+    return f"{name_text(base.target)} is {name_text(base.default_class)}"
+
+
+def _tie_text(base: RuleBase) -> str:
+    order = [class_text(base, k) for k in np.argsort(-base.tie_preference, kind="stable").tolist()]
+    return f"a tie goes to {', then '.join(order if len(order) > 2 else order[:1])}"
+
+
+def _cut_text(cut: float) -> str:
+    """A probability, with three digits of its distance from 0 or from 1."""
+    distance = max(min(cut, 1 - cut), 1e-13)
+    return exact_text(round(cut, 2 - math.floor(math.log10(distance))))
+
+
+def _tidy(points: float) -> str:
+    """Points that were worked out from costs, without the noise of the logarithm."""
+    return exact_text(round(points, 10))

@@ -68,15 +68,17 @@ class ReportTable:
             self.notes.append(Cell(text, mark=marks[text]))
         return marks[text]
 
+    def column_widths(self) -> list[int]:
+        """About how many characters each column takes."""
+        rows = [self.headings, *(row for row in self.rows if not isinstance(row, str))]
+        columns = zip(*rows, strict=True)
+        return [_COLUMN_PADDING + max(len(cell.text) for cell in column) for column in columns]
+
     def column_blocks(self, characters: int) -> list["ReportTable"]:
         """The table in parts of about so many characters across, each with the text columns."""
         if not self.may_split:
             return [self]
-        rows = [row for row in self.rows if not isinstance(row, str)]
-        widths = [
-            _COLUMN_PADDING + max(len(row[j].text) for row in [self.headings, *rows])
-            for j in range(len(self.columns))
-        ]
+        widths = self.column_widths()
         kept = list(range(self.text_columns))
         blocks: list[list[int]] = []
         for j in range(self.text_columns, len(widths)):

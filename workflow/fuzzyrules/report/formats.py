@@ -11,7 +11,7 @@ from fuzzyrules.report.document import Cell, ReportTable
 from fuzzyrules.report.wording import printable
 
 # What fits on a page of LaTeX's article class, in the size that is used here.
-_PAGE_LINES = 46
+_PAGE_LINES = 53
 _PAGE_CHARACTERS = 88
 _HEADING_LINES = 4  # with the rules and the space around a tabular
 _PROSE_CHARACTERS = 32  # in a line of a column that wraps
@@ -145,17 +145,19 @@ def _height(table: ReportTable, row: list[Cell] | str) -> int:
 def _pages(table: ReportTable) -> list[list[ReportTable]]:
     """The parts of a table on each page. A longtable would not shrink to the margins."""
     pages: list[list[ReportTable]] = [[]]
-    lines = len(table.caption) // _PAGE_CHARACTERS
+    note_lines = sum(1 + len(note.text) // _PAGE_CHARACTERS for note in table.notes)
+    room = max(_PAGE_LINES - note_lines, _PAGE_LINES // 3)
+    lines = 2 * (len(table.caption) // _PAGE_CHARACTERS)  # a caption's letters are larger
     for block in table.column_blocks(_PAGE_CHARACTERS):
         heights = [_height(table, row) for row in block.rows]
-        if pages[-1] and lines + _HEADING_LINES + sum(heights) > _PAGE_LINES:
+        if pages[-1] and lines + _HEADING_LINES + sum(heights) > room:
             pages.append([])
             lines = 0
         pages[-1].append(replace(block, rows=[]))
         lines += _HEADING_LINES
         for row, height in zip(block.rows, heights, strict=True):
             # A heading needs a row under it.
-            if pages[-1][-1].rows and lines + height + isinstance(row, str) > _PAGE_LINES:
+            if pages[-1][-1].rows and lines + height + isinstance(row, str) > room:
                 pages.append([replace(block, rows=[])])
                 lines = _HEADING_LINES
             pages[-1][-1].rows.append(row)

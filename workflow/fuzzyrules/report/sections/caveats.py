@@ -61,6 +61,11 @@ def described_class(results: Results, dataset: str) -> str:
     return "the mean over the classes" if label is None else f"the class “{label}”"
 
 
+def describes(nouns: list[str]) -> str:
+    """The start of a sentence: "Recall describes", or "Recall and F1 describe"."""
+    return f"{capitalised(join_names(nouns))} describe" + "s" * (len(nouns) == 1)
+
+
 def positive_classes(results: Results) -> str:
     """Which class the run's recall, precision and the like describe."""
     nouns = [each.noun for each in further_metrics(results) if each.is_of_one_class]
@@ -76,12 +81,8 @@ def positive_classes(results: Results) -> str:
     if len(places) > 4:
         places = ["one class of each data set, which the tables name"]
     is_chosen = all(record.positive is not None for record in results.datasets.values())
-    return (
-        f"{capitalised(join_names(nouns))} {'describe' if nouns[1:] else 'describes'} "
-        f"{'; '.join(places)}."
-        + " The config’s key “positive” chooses the class."
-        * (not is_chosen)
-    )
+    advice = "" if is_chosen else " The config’s key “positive” chooses the class."
+    return f"{describes(nouns)} {'; '.join(places)}.{advice}"
 
 
 def undefined_scores(standings: Standings) -> str:

@@ -132,7 +132,9 @@ def across_sets(standings: Standings) -> str:
         tests = standings.tests_across_sets(name)
         ahead, behind = _sides(tests)
         level = undecided[name] = tests.drop([*ahead.index, *behind.index])
-        subject = "Across the sets, " * (not sentences) + _subject(standings, name)
+        subject = (
+            f"As for {name}, it" if sentences else f"Across the sets, {_subject(standings, name)}"
+        )
         sentences.append(
             _verdict(subject, [*ahead.index], [*behind.index], [*level.index], len(tests))
         )

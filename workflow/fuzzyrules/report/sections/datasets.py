@@ -11,11 +11,11 @@ from fuzzyrules.report.measures import (
     ranking_measure,
 )
 from fuzzyrules.report.published import dataset_title
-from fuzzyrules.report.sections.caveats import described_class, direction
+from fuzzyrules.report.sections.caveats import described_class, describes, direction
 from fuzzyrules.report.sections.cells import learner_cell, p_cells
 from fuzzyrules.report.sections.certainty import adjustment
 from fuzzyrules.report.sections.comparison import MOST_SETS_SIDE_BY_SIDE, trade_off_gallery
-from fuzzyrules.report.wording import ABSENT, amount, capitalised, join_names
+from fuzzyrules.report.wording import ABSENT, amount, capitalised
 from fuzzyrules.results.standings import Standings
 
 _SHORT_HEADINGS = {AS_READ.column: "As read", "balanced_accuracy": "Balanced"}
@@ -42,7 +42,7 @@ def _score_table(standings: Standings, dataset: str) -> ReportTable:
     caption = f"Means over the splits, in order of {ranked.noun}.{direction(ranked)}"
     caption += " Accuracies and other shares are in per cent."
     if of_one_class := [each.noun for each in measures if each.is_of_one_class]:
-        caption += f" For {join_names(of_one_class)}, it is {described_class(results, dataset)}."
+        caption += f" {describes(of_one_class)} {described_class(results, dataset)}."
         data["class"] = results.datasets[dataset].described_class
     if len(tests):
         caption += (
@@ -63,7 +63,7 @@ def _score_table(standings: Standings, dataset: str) -> ReportTable:
             "Conditions",
         ],
         data.rename_axis("learner").reset_index(),
-        may_split=len(others) > 6,
+        may_split=len(others) > 4,
     )
     for name, row in data.to_dict("index").items():
         low, high = (ranked.text(row[f"{ranked.column}_{end}"]) for end in ("low", "high"))

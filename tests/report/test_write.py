@@ -113,18 +113,28 @@ onload = () => result.textContent = JSON.stringify(Array.from(frames, ({document
 </script>"""
 
 
+def chromium(tmp_path, page, action):
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
+    flags += " disable-component-update disable-sync allow-file-access-from-files"
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags += " no-sandbox"  # Chromium refuses to start as root otherwise
+    command = [program("chromium", "chromium-browser", "google-chrome"), action, page.as_uri()]
+    command += [f"--{flag}" for flag in flags.split()] + [f"--user-data-dir={tmp_path / 'profile'}"]
+    return subprocess.run(command, capture_output=True, timeout=120, check=True).stdout.decode()
+
+
+def test_printing_opens_the_folds(tmp_path, unrendered):
+    write_run(tmp_path, [dataset("x"), dataset("y")], [learner("a", 0.8, 2)])
+    write_all(tmp_path)
+    chromium(tmp_path, tmp_path / "report.html", f"--print-to-pdf={tmp_path / 'page.pdf'}")
+    text = subprocess.check_output([program("pdftotext"), tmp_path / "page.pdf", "-"]).decode()
+    assert text.count("IF petal length is low") == 2
+
+
 def test_the_page_opens_by_itself_at_phone_and_laptop_width(folder, tmp_path):
     shutil.copy(folder / "report.html", tmp_path / "page.html")
     (tmp_path / "probe.html").write_text(PROBE)
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
-    flags += " disable-component-update disable-sync allow-file-access-from-files dump-dom"
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags += " no-sandbox"  # Chromium refuses to start as root otherwise
-    command = [program("chromium", "chromium-browser", "google-chrome")]
-    command += [f"--{flag}" for flag in flags.split()] + [f"--user-data-dir={tmp_path / 'profile'}"]
-    dom = subprocess.run(
-        [*command, (tmp_path / "probe.html").as_uri()], capture_output=True, timeout=120, check=True
-    ).stdout.decode()
+    dom = chromium(tmp_path, tmp_path / "probe.html", "--dump-dom")
     phone, laptop = json.loads(html.unescape(re.search(r'id="result">(.*?)</pre>', dom, re.S)[1]))
     for page in (phone, laptop):
         assert page["title"].startswith("Fuzzy rule classifiers")

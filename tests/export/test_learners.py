@@ -58,7 +58,7 @@ def test_fll_agrees_on_every_row(name, tmp_path):
 def octave_sample(model, X):
     size = OCTAVE_CELLS // ((model.rule_base_.n_rules + 1) * X.shape[1])
     complete = X.dropna()
-    return model, complete.sample(min(max(size, 3), 30), random_state=0)
+    return model, complete.sample(frac=1, random_state=0)[: min(max(size, 3), 30)]
 
 
 def test_every_learners_fis_runs_in_octave(tmp_path):

@@ -104,7 +104,7 @@ class PrintedModel:
     def __init__(self, text, columns):
         self.columns = sorted(map(str, columns), key=len, reverse=True)
         self.categories, self.two_values, self.ranges, self.ready_made = {}, {}, {}, set()
-        self.ordered, self.markers = set(), defaultdict(list)
+        self.textual, self.ordered, self.markers = set(), set(), defaultdict(list)
         self.typical, self.if_missing, self.said = {}, {}, {}
         self.start, self.extra, self.costs = {}, {}, {}
         self.tnorm, self.threshold, self.combine = math.prod, 0.0, None
@@ -131,7 +131,7 @@ class PrintedModel:
 
         found = None
         if tie := re.search(r"a tie goes to (?!the earlier rule)(.*)\.$", note):
-            self.tie = [self._class(name) for name in tie[1].split(", then ")]
+            self.tie = [self._class(name) for name in tie[1].split(" over ")]
         if has(r"(?:There are no rules:|If nothing fires,) .*? is (.*)\."):
             self.default = found[1]
         elif has(r"(A rule's strength is|A condition that is partly met earns) .*"):
@@ -165,8 +165,8 @@ class PrintedModel:
             self.if_missing |= dict.fromkeys(found[2].split("; "), float(found[1] != "fails"))
         elif has(r"(?:A|Except in .*?, a) missing value counts as: (.*)\."):
             for entry in split(found[1], "; "):
-                column = self._column(entry, " ")
-                self.typical[column] = unquoted(entry.removeprefix(f"{column} "))
+                column = self._column(entry, " = ")
+                self.typical[column] = unquoted(entry.removeprefix(f"{column} = "))
         elif has(rf"For a missing value, rule (\d+) takes {N}% in its condition (\d+)\."):
             self.said[int(found[1]), int(found[3])] = float(found[2]) / 100
         elif has(r"Columns with two values: (.*)\."):
@@ -234,9 +234,12 @@ class PrintedModel:
         parts = split(phrase, " or ")
         asks = [(column, None)] if "missing" in parts else []
         parts = [part for part in parts if part != "missing"]
-        if column in self.categories and parts:
-            return [*asks, (column, self._category_degrees(column, " or ".join(parts)).get)]
-        return [*asks, *(self._alternative(column, part) for part in parts)]
+        sets = [self._alternative(column, part) for part in parts]
+        if parts and (column in self.categories or not all(function for _, function in sets)):
+            self.textual.add(column)
+            degrees = self._category_degrees(column, " or ".join(parts))
+            sets = [(column, lambda name: degrees.get(name, 0.0))]
+        return [*asks, *sets]
 
     def _alternative(self, column, text):
         innermost = re.search(r"\(([^()]*)\)+$", text)
@@ -249,24 +252,22 @@ class PrintedModel:
         return column, curve(core)
 
     def _category_degrees(self, column, text):
-        known = self.categories[column]
         main, _, details = text.partition(" (") if text.endswith(")") else (text, "", "")
         details = details.removesuffix(")")
         if details and not re.match(rf"{N}%|partly ", details):  # a label stands in front
             return self._category_degrees(column, details)
         top = re.match(rf"{N}%", details)
-        degrees = dict.fromkeys(known, 0.0)
-        degrees |= dict.fromkeys(self._members(column, main), float(top[1]) / 100 if top else 1.0)
+        degrees = dict.fromkeys(self._members(column, main), float(top[1]) / 100 if top else 1.0)
         for group in split(details.partition("partly ")[2], ", ") if "partly " in details else ():
             listed, _, percent = group.rpartition(" ")
             degrees |= dict.fromkeys(names(listed), float(percent[:-1]) / 100)
         return degrees
 
     def _members(self, column, text):
-        known = self.categories[column]
+        known = self.categories.get(column)
         if text == "none of its categories":
             return []
-        if found := re.fullmatch("(?:not|anything but) (.*)", text):
+        if found := re.fullmatch("anything but (.*)", text):
             return set(known).difference(names(found[1]))
         listed = split(text, " or ")
         if column in self.ordered and listed[-1] in ("lower", "higher"):
@@ -291,7 +292,8 @@ class PrintedModel:
                 value = text = self.typical[column]
             if function:
                 low, high = self.ranges.get(column, (-math.inf, math.inf))
-                degrees.append(function(text if known else min(max(float(value), low), high)))
+                is_text = column in self.textual
+                degrees.append(function(text if is_text else min(max(float(value), low), high)))
         return max(degrees)
 
     def work_out(self, row):
@@ -324,9 +326,8 @@ class PrintedModel:
         if self.lead:
             positive, other, needed = self.lead
             return positive if points[positive] - points[other] >= needed - TIED else other, points
-        order = dict.fromkeys([*self.tie, *points])
-        compared = {name: points[name] + self.extra.get(name, 0) for name in order}
-        return next(k for k in order if compared[k] >= max(compared.values()) - TIED), points
+        compared = {name: points[name] + self.extra.get(name, 0) for name in self.tie}
+        return next(k for k in self.tie if compared[k] >= max(compared.values()) - TIED), points
 
     def _votes(self, rule):
         return self._split(rule["level"]) if "level" in rule else rule["votes"]
@@ -353,7 +354,7 @@ class PrintedModel:
         best = max(compared.values(), default=0) * (1 - TIED)
         if combine == "strongest" and not self.costs:
             return next(k for ballot in ballots for k in ballot if ballot[k] >= best), scores
-        return next(k for k in [*self.tie, *compared] if compared[k] >= best), scores
+        return next(k for k in self.tie if compared[k] >= best), scores
 
 
 # Sentences that say in words what the reader above does, or that change no prediction.
@@ -365,7 +366,7 @@ _EXPLAINED = (
     *(
         "A rule holds for the training rows",
         "Of all ",
-        "A correction is",
+        "A correction only",
         "A number between the two",
     ),
 )

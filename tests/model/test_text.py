@@ -56,7 +56,7 @@ INF, NINTH = math.inf, math.log(9)
         (Categories((0.4, 3e-6, 1)), SKY, "sunny (partly cloudy 40%, rain 0.0003%)"),
         (Categories((0.4, 0.4, 0.9)), SKY, "sunny (90%; partly cloudy or rain 40%)"),
         (Categories((0.5, 0, 1), label="dry"), SKY, "dry (sunny (partly cloudy 50%))"),
-        (Categories.crisp(7, *range(6)), DAY, "not Sun"),
+        (Categories.crisp(7, *range(6)), DAY, "anything but Sun"),
         (Categories.crisp(7, *range(5)), DAY, "anything but Sat or Sun"),
         (Categories.crisp(7, 1, 2, 3), WEEK, "Tue to Thu"),
         (Categories.crisp(7, 0, 1, 2), WEEK, "Wed or lower"),
@@ -80,7 +80,7 @@ def test_a_set_prints_as_a_word_with_its_numbers(term, feature, text):
     assert str(term_phrase(term, feature)) == text
 
 
-def test_a_ramp_that_most_rows_top_is_not_called_high():
+def test_a_ramp_that_most_rows_meet_is_not_called_high():
     phrase = term_phrase(Trapezoid(20, 30.125, INF, INF), GLUCOSE, in_points=True)
     assert str(phrase) == "not low (from 20 up, half at 25.0625, fully at 30.125)"
 
@@ -100,14 +100,15 @@ def test_a_model_of_points_prints_with_one_starting_line_and_its_rows():
         "        THEN 5 points for diabetic",
         "        a correction: holds for 1 row, 0% diabetic",
         "",
-        "Add up each class's points. The class with the most wins; a tie goes to healthy.",
+        "Add up each class's points. The class with the most wins; "
+        "a tie goes to healthy over diabetic.",
         "A class's odds double with every 10 points of lead.",
         "A condition that is partly met earns that share of the points.",
         "Between a condition's numbers, its degree runs in a straight line from 0 to 1.",
         "A rule holds for the training rows that meet each of its conditions at least half.",
         "Of all 5 rows: 60% healthy, 40% diabetic.",
-        "A correction is not borne out by its own rows. It only offsets other rules.",
-        "Except in a condition that asks for one, a missing value counts as: glucose 117.",
+        "A correction only offsets other rules: its class is rarer in its rows than overall.",
+        "Except in a condition that asks for one, a missing value counts as: glucose = 117.",
     ]
 
 

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from fuzzyrules.learners.base import RuleClassifier
 
 FORMAT = "fuzzyrules model"
+# A change to the fields of the model's dataclasses, or to their meaning, needs a new version, a way
+# to read the older ones, and a new file in tests/saved_models. Released files are never rewritten.
 VERSION = 2
 MOST_BYTES = 500_000_000
 

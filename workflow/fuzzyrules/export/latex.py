@@ -11,7 +11,7 @@ from fuzzyrules.model.notes import notes
 from fuzzyrules.model.text import opening_word, remarks, start_text
 
 # A tabular cannot break across pages, so a long rule base is set as several, and so is a long cell.
-LINES_PER_TABLE = 24
+LINES_PER_TABLE = 34
 CHARACTERS_PER_LINE, LINES_PER_CELL = 60, 8
 
 _PREAMBLE = [

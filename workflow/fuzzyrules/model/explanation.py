@@ -81,7 +81,8 @@ class Explanation:
     by_costs: bool = False
 
     def __str__(self) -> str:
-        verdict = f"{self.prediction} (probability {self.probability:.2f})"
+        probability = "over 0.99" if 0.995 <= self.probability < 1 else f"{self.probability:.2f}"
+        verdict = f"{self.prediction} (probability {probability})"
         if self.by_costs:
             verdict += ", since a miss of it costs more"
         if self.totals:

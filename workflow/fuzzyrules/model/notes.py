@@ -11,8 +11,22 @@ from fuzzyrules.model.clauses import class_text, count_text, is_correction, poin
 from fuzzyrules.model.features import Feature
 from fuzzyrules.model.numerals import exact_text, number_text, percent_text, significant_text
 from fuzzyrules.model.rules import Condition, RuleBase
-from fuzzyrules.model.terms import Band, Bell, Degree, Floats, Missing, Sigmoid, Trapezoid
-from fuzzyrules.model.wording import category_text, joins_two_values, name_text
+from fuzzyrules.model.terms import (
+    Band,
+    Bell,
+    Categories,
+    Degree,
+    Floats,
+    Missing,
+    Sigmoid,
+    Trapezoid,
+)
+from fuzzyrules.model.wording import (
+    category_text,
+    is_told_by_the_others,
+    joins_two_values,
+    name_text,
+)
 
 
 class _Combining(NamedTuple):
@@ -82,7 +96,10 @@ def decision_text(base: RuleBase) -> list[str]:
             test = f"unless {other} leads by more than {points}"
         else:
             test = f"if it leads by at least {points}, else {other}"
-        return [f"Cut: predict {positive} {test}.", f"That is where its probability reaches {cut}."]
+        return [
+            f"Cut: predict {positive} {test}.",
+            f"That is where the probability of {positive} is {cut}.",
+        ]
     if to_double:
         extra = to_double * np.log2(np.divide(base.costs, min(base.costs)))
         return [
@@ -157,7 +174,7 @@ def _count_notes(base: RuleBase) -> Iterator[str]:
     yield "A rule holds for the training rows that meet each of its conditions at least half."
     yield f"Of all {sum(base.class_counts):,} rows: {shares}."
     if any(is_correction(base, rule) for rule in base.numbered_rules):
-        yield "A correction is not borne out by its own rows. It only offsets other rules."
+        yield "A correction only offsets other rules: its class is rarer in its rows than overall."
 
 
 def _missing_notes(base: RuleBase) -> Iterator[str]:
@@ -222,20 +239,34 @@ def _column_notes(base: RuleBase) -> Iterator[str]:
     ]:
         yield f"Columns with two values: {'; '.join(listed)}."
         yield "A number between the two counts in proportion, and one beyond them as the nearer."
+    with_categories = {
+        c.feature for c in base.distinct_conditions if _needs_all_categories(base, c)
+    }
     for j in base.used_features:
         feature = base.features[j]
         facts = list(_notation_facts(feature))
-        if feature.is_categorical:
+        if j in with_categories:
             order = ", from lowest to highest," if feature.ordered else ""
             known = ", ".join(map(category_text, feature.categories))
             facts.append(f"its categories{order} are {known}; any other counts as missing")
-        elif base.clip:
+        elif base.clip and not feature.is_categorical:
             ends = (_value_text(base, end, feature) for end in (feature.low, feature.high))
             facts.append("values are first clipped to the range {} to {}".format(*ends))
         if j in ready_made:
             facts.append("it holds a ready-made degree, from 0 to 1")
         if facts:
             yield f"Column {name_text(feature.name)}: {'; '.join(facts)}."
+
+
+def _needs_all_categories(base: RuleBase, condition: Condition) -> bool:
+    """Whether the reader must know the categories that the condition does not name."""
+    feature = base.features[condition.feature]
+    sizes = (np.count_nonzero(t.degrees) for t in condition.terms if isinstance(t, Categories))
+    return feature.is_categorical and (
+        feature.ordered
+        or condition.gap > 0
+        or any(is_told_by_the_others(n, feature) for n in sizes)
+    )
 
 
 def _notation_facts(feature: Feature) -> Iterator[str]:
@@ -259,10 +290,10 @@ def _is_all_or_nothing(condition: Condition) -> bool:
 
 def _typical_text(base: RuleBase, feature: Feature) -> str:
     if feature.is_categorical:
-        return (
-            f"{name_text(feature.name)} {category_text(feature.categories[int(feature.typical)])}"
-        )
-    return f"{name_text(feature.name)} {_value_text(base, feature.typical, feature)}"
+        value = category_text(feature.categories[int(feature.typical)])
+    else:
+        value = _value_text(base, feature.typical, feature)
+    return f"{name_text(feature.name)} = {value}"
 
 
 def _value_text(base: RuleBase, value: float, feature: Feature) -> str:
@@ -277,7 +308,7 @@ def _default_text(base: RuleBase) -> str:
 
 def _tie_text(base: RuleBase) -> str:
     order = [class_text(base, k) for k in np.argsort(-base.tie_preference, kind="stable").tolist()]
-    return f"a tie goes to {', then '.join(order if len(order) > 2 else order[:1])}"
+    return f"a tie goes to {' over '.join(order)}"
 
 
 def _cut_text(cut: float) -> str:

@@ -32,7 +32,7 @@ WORDS = PARTITION_WORDS[5]
 # A sigmoid passes 10% and 90% at this many times 1/slope from its midpoint.
 TENTH_TO_MIDPOINT = math.log(9)
 # A category with such a name could be taken for a part of the sentence around it.
-_MISTAKABLE = re.compile(r"""\b(or|to|not|but|missing|partly)\b|^(low|high)er$|[(),;]|^['"]""")
+_MISTAKABLE = re.compile(r"""\b(or|to|but|missing|partly)\b|^(low|high)er$|[(),;]|^['"]""")
 
 _Curve = Bell | Sigmoid | Band | Trapezoid
 
@@ -108,6 +108,11 @@ def joins_two_values(term: Term, feature: Feature) -> bool:
     return corners in ((*ends, math.inf, math.inf), (-math.inf, -math.inf, *ends))
 
 
+def is_told_by_the_others(n_members: int, feature: Feature) -> bool:
+    """Whether a set of so many categories is printed as "anything but" the rest."""
+    return max(2, len(feature.categories) / 2) < n_members < len(feature.categories)
+
+
 def _labelled(label: str, phrase: Phrase) -> Phrase:
     """A label goes in front of what it stands for, and never hides it."""
     if not label or phrase.words in (label, category_text(label)):
@@ -152,12 +157,12 @@ def _ramp_phrase(term: Trapezoid, feature: Feature) -> Phrase | None:
     start, top_start, top_end, end, rise, fall = map(
         exact_text, (a, b, c, d, (a + b) / 2, (c + d) / 2)
     )
-    # A set that holds most of the training rows fully is not what anyone means by "high".
+    # A set that holds for most of the training rows is not what anyone means by "high".
     if a < b and math.isinf(c):
-        word = name_text(term.label or ("high" if b >= feature.typical else "not low"))
+        word = name_text(term.label or ("high" if (a + b) / 2 >= feature.typical else "not low"))
         return Phrase(word, f"from {start} up, half at {rise}, fully at {top_start}")
     if c < d and math.isinf(b):
-        word = name_text(term.label or ("low" if c <= feature.typical else "not high"))
+        word = name_text(term.label or ("low" if (c + d) / 2 <= feature.typical else "not high"))
         return Phrase(word, f"from {end} down, half at {fall}, fully at {top_end}")
     if a < b and c < d:
         top = top_start if b == c else f"{top_start} to {top_end}"
@@ -220,9 +225,8 @@ def _members_text(members: list[int], feature: Feature) -> str:
         if (members[0] == 0) == (members[-1] == count - 1):
             return f"{first} to {last}"
         return f"{last} or lower" if members[0] == 0 else f"{first} or higher"
-    others = sorted(set(range(count)).difference(members))
-    if len(members) > 2 and 0 < len(others) < len(members):
-        return f"{'not' if len(others) == 1 else 'anything but'} {_listed(others, feature)}"
+    if is_told_by_the_others(len(members), feature):
+        return f"anything but {_listed(sorted(set(range(count)).difference(members)), feature)}"
     return _listed(members, feature)
 
 

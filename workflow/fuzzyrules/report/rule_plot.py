@@ -35,8 +35,7 @@ from fuzzyrules.report.style import GREY, PALETTE, plot_style, shorten
 
 MOST_PANELS, MOST_RULES = 200, 30
 PANELS_PER_LINE = 7
-MOST_CATEGORY_LABELS = 6
-CHARACTERS_PER_PANEL = 28
+CHARACTERS_PER_PANEL, SHORTEST_LABEL = 28, 7
 # The layout, in inches.
 PANEL_WIDTH, PANEL_HEIGHT = 1.65, 0.55
 CELL_WIDTH, CELL_HEIGHT = 2.0, 1.2
@@ -187,8 +186,9 @@ def _draw_bars(axes: Axes, names: Sequence[str], degrees: Sequence[float], colou
     count = len(degrees)
     axes.bar(range(count), degrees, color=colour, alpha=0.6)
     axes.set_xlim(-0.6, count - 0.4)
-    if count <= MOST_CATEGORY_LABELS:
-        labels = [shorten(name, CHARACTERS_PER_PANEL // count) for name in names]
+    room = CHARACTERS_PER_PANEL // count
+    if room >= min(max(map(len, names)), SHORTEST_LABEL):
+        labels = [shorten(name, room) for name in names]
         axes.set_xticks(range(count), labels, size=7)
     else:
         axes.set_xticks([])

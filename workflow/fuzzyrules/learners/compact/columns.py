@@ -16,6 +16,8 @@ from fuzzyrules.model.terms import Floats
 Bins = NDArray[np.uint16]
 
 MOST_CATEGORIES = 4096
+# A category with no more weight than this, in rows, is never named.
+RARE = 1.5
 MOST_STEPS = 64
 BINS_PER_KNOT = 2
 # No column with knots has more bins than this.
@@ -80,39 +82,50 @@ class Column:
         return (inside - low if clause.rising else high - inside) / (high - low)
 
 
-def binned(
-    j: int, feature: Feature, x: Floats, weights: Floats, knowledge: Knowledge, n_knots: int
-) -> list[tuple[Column, Bins]]:
-    """The columns of feature `j`, each with the rows' bins. A missing value counts as typical."""
-    missing = np.isnan(x)
-    values, positions = np.unique(np.where(missing, feature.typical, x), return_inverse=True)
-    mass = np.bincount(positions, np.where(missing, 1e-9 * weights, weights))
-    found = []
-    if len(values) > 1:
-        if feature.is_categorical and not feature.ordered and len(feature.categories) > 2:
-            column, bins = _category_column(j, values, np.bincount(positions, weights))
-        else:
-            column, bins = _ordered_column(j, feature, values, mass, knowledge, n_knots)
-        found.append((column, bins.astype(np.uint16)[positions]))
-    if knowledge.missing_conditions and missing.any() and not missing.all():
-        flags = np.array([0.0, 1.0])
-        found.append((Column(j, Kind.MISSING, flags, flags, flags), missing.astype(np.uint16)))
-    return found
+class Binner(NamedTuple):
+    """Bins the features of some rows. `pulls` say how strongly each row draws the knots to it."""
+
+    weights: Floats
+    pulls: Floats
+    n_knots: int
+    knowledge: Knowledge
+
+    def columns(self, j: int, feature: Feature, x: Floats) -> list[tuple[Column, Bins]]:
+        """The columns of feature `j`, each with the rows' bins. A missing value is as typical."""
+        missing = np.isnan(x)
+        values, positions = np.unique(np.where(missing, feature.typical, x), return_inverse=True)
+        found = []
+        if len(values) > 1:
+            if len(feature.categories) > 2 and not feature.ordered:
+                column, bins = _category_column(j, values, np.bincount(positions, self.weights))
+            else:
+                mass = np.bincount(positions, np.where(missing, 1e-9, 1) * self.pulls)
+                column, bins = _ordered_column(j, feature, values, mass, self)
+            if len(column.values) > 1:
+                found.append((column, bins.astype(np.uint16)[positions]))
+        if self.knowledge.missing_conditions and missing.any() and not missing.all():
+            flags = np.array([0.0, 1.0])
+            found.append((Column(j, Kind.MISSING, flags, flags, flags), missing.astype(np.uint16)))
+        return found
 
 
 def _category_column(j: int, values: Floats, mass: Floats) -> tuple[Column, Indices]:
-    named = np.sort(np.argsort(-mass, kind="stable")[:MOST_CATEGORIES])
+    commonest = np.argsort(-mass, kind="stable")[:MOST_CATEGORIES]
+    named = np.sort(commonest[mass[commonest] > RARE])
     bins = np.zeros(len(values), dtype=np.intp)
     bins[named] = 1 + np.arange(len(named))
     return Column(j, Kind.CATEGORY, np.append(np.nan, values[named])), bins
 
 
 def _ordered_column(
-    j: int, feature: Feature, values: Floats, mass: Floats, knowledge: Knowledge, n_knots: int
+    j: int, feature: Feature, values: Floats, mass: Floats, binner: Binner
 ) -> tuple[Column, Indices]:
+    knowledge, n_knots = binner.knowledge, binner.n_knots
     if j in knowledge.cut_points:
         kind, knots = Kind.CUT, knowledge.cut_points[j]
-    elif feature.is_categorical or len(values) == 2:
+    elif feature.two_valued:
+        kind, knots = Kind.RANK, np.array([feature.low, feature.high])
+    elif feature.is_categorical:
         kind, knots = Kind.RANK, values[quantile_positions(mass, MOST_STEPS)]
     else:
         kind, knots = Kind.NUMBER, place_knots(values, mass, n_knots)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from fuzzyrules.learners.compact.arithmetic import Indices
 from fuzzyrules.model.terms import Floats
 
 # A wild value lies beyond an empty stretch this many times as wide as all the ordinary values.
@@ -18,20 +19,20 @@ LEEWAY = 0.45
 def place_knots(values: Floats, mass: Floats, count: int) -> Floats:
     """Up to about `count` knots for the sorted distinct `values`, which carry `mass` each."""
     bulk = ordinary(values)
-    inner = values[bulk]
+    inner, is_discrete = values[bulk], bulk.stop - bulk.start <= count
     targets = inner[quantile_positions(mass[bulk], count)]
+    # Where a sentinel is common, a knot at that end of the bulk lets a rule tell it from the rest.
+    common = mass.sum() / (2 * count)
+    if mass[: bulk.start].sum() > common:
+        targets = np.union1d(targets, 2 * inner[0] - inner[1] if is_discrete else inner[0])
+    if mass[bulk.stop :].sum() > common:
+        targets = np.union1d(targets, 2 * inner[-1] - inner[-2] if is_discrete else inner[-1])
     room = LEEWAY * np.diff(targets)
     below, above = np.append(room[0], room), np.append(room, room[-1])
-    if len(inner) <= count:  # few values: a knot stays close to its own
+    if is_discrete:  # a knot stays close to its own value
         below = above = np.minimum(below, above) / 2
-    lows, highs = np.maximum(targets - below, inner[0]), np.minimum(targets + above, inner[-1])
-    # One more knot just outside the bulk lets a rule tell the wild values from the rest.
-    if bulk.start > 0:
-        outside = inner[0] - room[0] / LEEWAY * np.array([1, 1.5, 0.5])
-        targets, lows, highs = map(np.append, outside, (targets, lows, highs))
-    if bulk.stop < len(values):
-        outside = inner[-1] + room[-1] / LEEWAY * np.array([1, 0.5, 1.5])
-        targets, lows, highs = map(np.append, (targets, lows, highs), outside)
+    lows = np.maximum(targets - below, min(inner[0], targets[0]))
+    highs = np.minimum(targets + above, max(inner[-1], targets[-1]))
     windows = zip(targets.tolist(), lows.tolist(), highs.tolist(), strict=True)
     return np.unique([roundest(*window) for window in windows])
 
@@ -55,7 +56,7 @@ def ordinary(values: Floats) -> slice:
         start, stop = first, last
 
 
-def quantile_positions(mass: Floats, count: int) -> np.ndarray:
+def quantile_positions(mass: Floats, count: int) -> Indices:
     """The positions of about `count` values that share out the mass evenly."""
     if len(mass) <= count:
         return np.arange(len(mass))

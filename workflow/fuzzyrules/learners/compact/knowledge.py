@@ -88,7 +88,7 @@ def with_orders(data: TrainingSet, ordered: Mapping[Any, Any] | None) -> Trainin
         ranks = np.array([order.index(name) for name in feature.categories], dtype=np.float64)
         known = ~np.isnan(X[:, j])
         X[known, j] = ranks[X[known, j].astype(np.intp)]
-        typical = float(ranks[int(feature.typical)])
+        typical = float(np.bincount(X[known, j].astype(np.intp)).argmax())
         features[j] = replace(
             feature, categories=order, high=len(order) - 1.0, typical=typical, ordered=True
         )

@@ -53,6 +53,9 @@ class Grammar:
         self._siblings: dict[int, list[int]] = {}
         for j, column in enumerate(columns):
             self._siblings.setdefault(column.feature, []).append(j)
+        # Where each clause has a complement, one of two classes can take all one-clause rules.
+        is_mirrored = n_classes == 2 and all(c.kind in (Kind.NUMBER, Kind.RANK) for c in columns)
+        self.single_labels = [self.positive] if is_mirrored else list(range(n_classes))
         self.traits = cache(self._traits)
 
     def _traits(self, pattern: Pattern) -> Traits:
@@ -124,11 +127,11 @@ class Grammar:
     def complement(self, clause: Clause) -> Clause | None:
         """The clause that holds where this one does not, if there is one."""
         column = self.columns[clause.column]
-        if column.kind is Kind.MISSING:
+        if column.kind is Kind.MISSING or (column.kind is Kind.CUT and clause.low == clause.high):
             return None
         if column.kind is Kind.CATEGORY:
             others = tuple(sorted(set(range(1, len(column.values))) - set(clause.members)))
-            return clause._replace(members=others) if len(others) <= self.largest_set else None
+            return clause._replace(members=others) if 0 < len(others) <= self.largest_set else None
         shift = 0 if column.kind is not Kind.RANK else -1 if clause.rising else 1
         return Clause(clause.column, not clause.rising, clause.low + shift, clause.high + shift)
 

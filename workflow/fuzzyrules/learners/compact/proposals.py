@@ -39,18 +39,17 @@ class Proposer:
     def propose(self, rng: np.random.Generator, mapper: Mapper, *, widely: bool) -> list[Pattern]:
         """The most promising patterns. `widely` also seeks features that matter only together."""
         grammar, patterns = self.grammar, self.draft.patterns
-        labels = [grammar.positive] if grammar.n_classes == 2 else range(grammar.n_classes)
-        singles = _best([o for found in mapper(self.singles, labels) for o in found])
-        singles = singles[: SINGLES + 2 * len(labels)]
+        labels = grammar.single_labels
+        singles = _best(mapper(self.singles, labels))[: SINGLES + 2 * len(labels)]
         chosen = rng.permutation(len(patterns))[:MOST_REVISED].tolist()
-        seeds = [pattern for _, pattern in singles[: CHAINS + len(labels)]]
+        seeds = singles[: CHAINS + len(labels)]
         seeds += [patterns[r] for r in chosen[: CHAINS + len(patterns) // 8]]
         if widely:
             seeds += self._halves(rng)
         tasks: list[Callable[[], list[Offer]]] = [partial(self.revisions, r) for r in chosen]
         tasks += [partial(self.chain, seed) for seed in dict.fromkeys(self._both_ways(seeds))]
-        offers = _best([o for found in mapper(lambda task: task(), tasks) for o in found])
-        proposed = [pattern for _, pattern in singles + offers[:MOST_OFFERS]]
+        offers = _best(mapper(lambda task: task(), tasks))
+        proposed = singles + offers[:MOST_OFFERS]
         for r in chosen:
             proposed += grammar.shorter(patterns[r])
             if len(patterns) <= MOST_NUDGED:
@@ -61,14 +60,6 @@ class Proposer:
     def singles(self, label: int) -> list[Offer]:
         """New rules of one condition."""
         found = self.best_clauses(label, (), self.residuals[label], SINGLES)
-        if self.grammar.n_classes == 2:  # "is missing" and sets may have no opposite
-            other = 1 - label
-            lone = [c.kind is Kind.MISSING or c.kind is Kind.CATEGORY for c in self.grammar.columns]
-            if any(lone):
-                more = self.best_clauses(other, (), self.residuals[other], SINGLES)
-                return [self._offer(g, label, (c,)) for g, c in found] + [
-                    self._offer(g, other, (c,)) for g, c in more if lone[c.column]
-                ]
         return [self._offer(gain, label, (clause,)) for gain, clause in found]
 
     def revisions(self, r: int) -> list[Offer]:
@@ -170,5 +161,7 @@ class Proposer:
         return seeds
 
 
-def _best(offers: list[Offer]) -> list[Offer]:
-    return sorted(offers, key=lambda offer: -offer[0])
+def _best(found: list[list[Offer]]) -> list[Pattern]:
+    """Each pattern once, the most promising first."""
+    offers = sorted((offer for offers in found for offer in offers), key=lambda offer: -offer[0])
+    return list(dict.fromkeys(pattern for _, pattern in offers))

@@ -9,7 +9,7 @@ from fuzzyrules.errors import InputError
 from fuzzyrules.learners.base import TrainingSet
 from fuzzyrules.learners.compact import settings
 from fuzzyrules.learners.compact.arithmetic import Indices
-from fuzzyrules.learners.compact.columns import Bins, Column, binned
+from fuzzyrules.learners.compact.columns import Binner, Bins, Column
 from fuzzyrules.learners.compact.knowledge import Knowledge
 from fuzzyrules.learners.compact.table import BinnedRows
 from fuzzyrules.learners.compact.threads import Mapper
@@ -75,8 +75,10 @@ def bin_rows(
     pulls = weights * np.round(shares)[y]  # whole numbers add up alike in any order
     n_knots = int(np.clip(np.sqrt(totals.sum()) / 2, settings.KNOTS, 48))
 
+    binner = Binner(weights, pulls, n_knots, knowledge)
+
     def bin_feature(j: int) -> list[tuple[Column, Bins]]:
-        return binned(j, data.features[j], data.X[kept, j], pulls, knowledge, n_knots)
+        return binner.columns(j, data.features[j], data.X[kept, j])
 
     found = [pair for pairs in mapper(bin_feature, range(len(data.features))) for pair in pairs]
     bins = np.array([bins for _, bins in found], dtype=np.uint16).reshape(len(found), len(y))

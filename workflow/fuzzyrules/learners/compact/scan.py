@@ -246,7 +246,7 @@ def _best_set(
             keenness[c] = -np.inf
     order = _descending(keenness)
     best, best_size, slope, square, overlap = 0.0, 0, 0.0, 0.0, 0.0
-    for size in range(1, min(count - 1, penalties.largest_set) + 1):
+    for size in range(1, min(max(1, count - 1), penalties.largest_set) + 1):
         c = order[size - 1]
         slope, overlap = slope + slopes[c], overlap + overlaps[c]
         square += histogram[1 + c, SQUARE] + histogram[1 + c, READ_SQUARE]

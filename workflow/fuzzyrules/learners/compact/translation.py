@@ -1,5 +1,7 @@
 """A finished draft as a rule base: whole points, and sets in the user's own units."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from math import inf
 from typing import Any
@@ -9,6 +11,7 @@ import numpy as np
 from fuzzyrules.learners.base import TrainingSet
 from fuzzyrules.learners.compact.columns import Clause, Column, Kind
 from fuzzyrules.learners.compact.fitting import Draft
+from fuzzyrules.learners.compact.knots import roundest
 from fuzzyrules.learners.compact.patterns import Pattern
 from fuzzyrules.learners.compact.table import Table
 from fuzzyrules.model import Categories, Condition, Feature, Rule, RuleBase, Scores, Trapezoid, Vote
@@ -20,6 +23,7 @@ POINTS_PER_LOG_ODDS = POINTS_TO_DOUBLE / 0.6931471805599453
 
 def to_rule_base(draft: Draft, table: Table, data: TrainingSet, **settings: Any) -> RuleBase:
     """Each class's rules together, those of most points first, and then the starting points."""
+    data = replace(data, features=_with_short_medians(data.features, table.columns))
     starts, points = _whole_points(draft, table)
     rules = [
         Rule(_conditions(pattern, table, data), Vote(pattern.label), weight)
@@ -32,6 +36,22 @@ def to_rule_base(draft: Draft, table: Table, data: TrainingSet, **settings: Any)
     return data.rule_base(
         rules, aggregation="softmax", points_to_double=POINTS_TO_DOUBLE, **settings
     )
+
+
+def _with_short_medians(
+    features: Sequence[Feature], columns: Sequence[Column]
+) -> tuple[Feature, ...]:
+    """A missing value counts as the median, which is printed, so it loses its idle digits."""
+    rounded = list(features)
+    for column in columns:
+        if column.kind is Kind.NUMBER:
+            feature, room = features[column.feature], float(np.diff(column.knots).min()) / 50
+            low, high = (
+                max(feature.typical - room, feature.low),
+                min(feature.typical + room, feature.high),
+            )
+            rounded[column.feature] = replace(feature, typical=roundest(feature.typical, low, high))
+    return tuple(rounded)
 
 
 def _whole_points(draft: Draft, table: Table) -> tuple[Floats, Floats]:

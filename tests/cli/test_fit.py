@@ -4,10 +4,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
+from sklearn.model_selection import cross_val_predict
 
 import fuzzyrules
-from fuzzyrules.evaluation.cross_validation import cross_validate
 from fuzzyrules.evaluation.splits import kfold
+from tests.evaluation.assessment.tables import strokes
 from tests.rule_bases import AWKWARD_NAMES
 
 FIT = "fit fruit.csv --target fruit"
@@ -20,7 +22,7 @@ def test_prints_and_saves_the_model_that_python_gives(cli):
     model = fuzzyrules.KMeansDE(n_clusters=3, generations=5, mutation=0.6, random_state=7).fit(X, y)
     assert fuzzyrules.load("new.json").rule_base_ == model.rule_base_
     assert printed.startswith(str(model.rule_base_))
-    accuracy = cross_validate(model, X, y, kfold(y, 3, seed=7)).mean
+    accuracy = np.mean(cross_val_predict(model, X, y, cv=kfold(y, 3, seed=7)) == y)
     assert f"Cross-validated accuracy: {accuracy:.1%}" in printed
     assert re.search(r"Majority-class rate: +33\.3%", printed)
 
@@ -47,7 +49,7 @@ def test_an_interrupted_cross_validation_keeps_the_model(cli, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("fuzzyrules.cli.accuracy.cross_validate", interrupt)
+    monkeypatch.setattr("fuzzyrules.evaluation.assessment.fitting.cross_validate", interrupt)
     assert "Rule 1" in cli(f"{FIT} -l wang-mendel -o new.json", fails=True).out
     assert fuzzyrules.load("new.json").rule_base_.n_rules
 
@@ -86,5 +88,67 @@ def test_awkward_names_and_labels_print_unchanged(cli):
     table.assign(label=np.array(AWKWARD_NAMES)[kind]).to_csv("odd.csv", index=False)
     rules, overview = cli("fit odd.csv -l wang-mendel --folds 2").out, cli("inspect odd.csv").out
     for name in AWKWARD_NAMES:
-        assert f" {name} is high" in rules and f"THEN label is {name}" in rules
+        assert f" {name} is 1" in rules and f"THEN label is {name}" in rules
         assert overview.count(f"\n{name}  ") == 2
+
+
+def write_strokes(**columns):
+    X, y = strokes()
+    X.assign(outcome=y, **columns).to_csv("strokes.csv", index=False)
+
+
+@pytest.mark.parametrize("folds", [0, 3])
+def test_a_class_that_is_not_predicted_is_the_first_thing_said(cli, folds):
+    write_strokes()
+    warning = cli(f"fit strokes.csv --folds {folds}").out.partition("\n\n")[0]
+    assert re.match("Warning: The model (never|hardly ever) predicts stroke", warning)
+    assert "--sensitivity 0.8" in warning and ("would find" in warning) == bool(folds)
+
+
+def test_a_sensitivity_is_stored_and_its_figures_are_printed(cli):
+    write_strokes()
+    printed = cli("fit strokes.csv --sensitivity 0.8 --folds 3 -o new.json").out
+    model = fuzzyrules.load("new.json")
+    table = model.assessment_.cross_validation.figures.confusion
+    assert "Warning" not in printed and "Cut: predict stroke unless well leads by" in printed
+    assert "Positive class: stroke (taken by default" in printed
+    assert re.search(
+        rf"^{model.rule_base_.cut:.3g} +{table.recall(0):.1%} .* in use$", printed, re.M
+    )
+    assert re.search(r"^ +3 of 3 +3  age", printed, re.M)
+
+
+def test_class_weights_show_as_recall_gained(cli):
+    write_strokes()
+    printed = cli("fit strokes.csv --class-weight stroke=15 --folds 3").out
+    assert float(re.search(r"^stroke +\d+ +([\d.]+)%", printed, re.M)[1]) > 30
+    assert "Weights were used" in printed
+
+
+def test_what_the_user_knows_reaches_compact(cli):
+    write_strokes(grade=["mild", "none", "severe", "none"] * 100, counts=[1, 2] * 200)
+    known = "--rising age --falling noise --cut-points age=50,70 --ordered grade=none,mild,severe"
+    known += " --no-missing-conditions --weight counts"
+    cli(f"fit strokes.csv -t outcome {known} --folds 2 -o new.json")
+    model = fuzzyrules.load("new.json")
+    assert (model.monotone, model.positive) == ({"age": 1, "noise": -1}, "stroke")
+    assert (model.cut_points, model.missing_conditions) == ({"age": [50, 70]}, False)
+    X, y = fuzzyrules.read_table("strokes.csv", "outcome")
+    weighted = clone(model).fit(X.drop(columns="counts"), y, X["counts"])
+    assert model.rule_base_.features[3].categories == ("none", "mild", "severe")
+    assert (model.rule_base_.rules, model.rule_base_.prior) == (
+        weighted.rule_base_.rules,
+        weighted.rule_base_.prior,
+    )
+
+
+def test_copies_stay_in_one_fold_unless_that_is_switched_off(cli):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(100, 12)).round(2), columns=list("abcdefghijkl"))
+    pd.concat([table.assign(label=rng.choice(["p", "q"], 100))] * 3).to_csv("t.csv", index=False)
+    guarded, free = (
+        cli(f"fit t.csv -l wang-mendel --folds 5 {x}") for x in ("", "--no-leak-guard")
+    )
+    honest, leaked = (float(re.search(r"accuracy: ([\d.]+)", x.out)[1]) for x in (guarded, free))
+    assert honest < 70 < 80 < leaked
+    assert "add --no-leak-guard" in guarded.err and "repeat" not in free.err

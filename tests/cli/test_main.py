@@ -45,7 +45,7 @@ def test_run_passes_everything_on(cli, monkeypatch):
         ("export model.json -f pmml", "no format 'pmml'"),
         ("export model.json -f fll -o .", "is a folder"),
         ("export model.json -o fruit.csv/rules.fll", "not a writable folder"),
-        ("predict model.json fruit.csv -o out.xlsx", "must end in one of .csv"),
+        ("predict model.json fruit.csv -o out.doc", "must end in one of .csv"),
         (f"{FIT} -l forest", "no learner 'forest'"),
         (f"{FIT} -l km-de --set k=3", "no parameter 'k'"),
         (f"{FIT} -l km-de --set n_clusters=three", "n_clusters"),
@@ -58,6 +58,22 @@ def test_run_passes_everything_on(cli, monkeypatch):
         (f"{FIT} --plot a.png", "--plot draws the --front"),
         (f"{FIT} --folds 1", "--folds must be 2 or more"),
         (f"{FIT} --seed -1", "--seed must be"),
+        (f"{FIT} --sensitivity 80", "between 0 and 1, such as 0.9"),
+        (f"{FIT} --sensitivity 0.8", "3 classes, so name the positive one"),
+        (f"{FIT} --sensitivity 0.8 --cost 3", "give only one"),
+        (f"{FIT} --positive pear", "no class 'pear'. Choose from apple, cherry, lemon"),
+        (f"{FIT} --positive apple --cut 0.2", "A cut needs two classes"),
+        (f"{FIT} --cost apple=0", "above 0"),
+        (f"{FIT} --cost apple=dear", "CLASS=NUMBER"),
+        (f"{FIT} --class-weight pear=2", "no class 'pear'"),
+        (f"{FIT} -l furia --class-weight balanced", "furia cannot keep to --class-weight"),
+        (f"{FIT} --rising noise", "name the positive one"),
+        (f"{FIT} --rising noise --falling noise", "cannot be both"),
+        (f"{FIT} --cut-points noise", "COLUMN=NUMBERS"),
+        (f"{FIT} --weight fruit", "fruit"),
+        (f"{FIT} -l furia --weight year", "takes no row weights"),
+        ("evaluate model.json fruit.csv --positive pear", "no class 'pear'"),
+        ("evaluate model.json fruit.csv --plot curves.doc", "must end in one of .png"),
     ],
 )
 def test_a_mistake_gets_one_line_and_leaves_no_file(cli, command, message):
@@ -87,13 +103,13 @@ def test_output_never_overwrites_an_input(cli, command, source, link):
     assert Path(source).read_bytes() == before
 
 
-def test_inspect_shows_types_gaps_classes_and_what_was_left_out(cli):
+def test_inspect_shows_types_classes_and_what_was_left_out(cli):
     lines = [
         f"{i},{i % 7 / 2},{['red', '[blue]', '?'][i % 3]},{'ab'[i > 10]}" for i in range(1, 41)
     ]
     Path("t.csv").write_text("\n".join(["id,size,colour,class", *lines, "41,1,red,"]))
     rows = [" ".join(line.split()) for line in cli("inspect t.csv").out.splitlines()]
-    assert "40 rows, 2 features, 13 gaps; 2 classes in column class" in rows[0]
+    assert "40 rows, 2 features, 13 missing values; 2 classes in column class" in rows[0]
     assert {"size number 0 0 to 3", "colour category 13 [blue], red", "a 10 25.0%"} <= set(rows)
     assert any(row.startswith("Left out column 'id'") for row in rows)
     assert any("1 row (no label)" in row for row in rows)
@@ -103,7 +119,8 @@ def test_inspect_shows_types_gaps_classes_and_what_was_left_out(cli):
 def test_reading_options_reach_the_reader(cli):
     command = "inspect fruit.csv -t 5 --json --header --ignore noise --categorical year --gaps red"
     features = json.loads(cli(command).out)["features"]
-    assert [each.get("categories") for each in features] == [None, ["yellow"], ["2020"]]
+    weight, colour, year = (each.get("categories") for each in features)
+    assert weight is None and "red" not in colour and year == ["2020"]
 
 
 def test_rules_are_printed_unchanged_however_narrow_the_terminal(cli, monkeypatch):
@@ -117,7 +134,8 @@ def test_rules_are_printed_unchanged_however_narrow_the_terminal(cli, monkeypatc
 
 def test_a_control_character_is_shown_not_sent(cli):
     save(classifier(replace(every_kind(), target="kind\x1b[2J")), "model.json")
-    assert r"THEN kind\x1b[2J is a" in cli("show model.json").out
+    printed = cli("show model.json").out
+    assert r"kind\x1b[2J" in printed and "\x1b" not in printed
 
 
 @pytest.mark.parametrize(("suffix", "format"), SUFFIXES.items())

@@ -1,16 +1,18 @@
 import io
+import re
 from dataclasses import replace
 from math import inf
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from fuzzyrules import load, save
 from fuzzyrules.model import Condition, Rule, Trapezoid, Vote
 from tests.rule_bases import classifier, every_kind
-from tests.support import mixed_table
+from tests.support import mixed_table, quick_learner
 
 
 def save_small_and_cold(classes=("a", "b", "c")):
@@ -73,3 +75,53 @@ def test_parquet_keeps_labels_exactly(cli, classes):
     Path("new.csv").write_text("size,heat,colour,sunny\n0,0,red,1\n9,0,red,1\n")
     cli("predict model.json new.csv -o out.parquet")
     assert pd.read_parquet("out.parquet")["prediction"].tolist() == list(classes[:2])
+
+
+def test_only_the_columns_that_the_rules_use_are_needed(cli):
+    save_small_and_cold()
+    Path("new.csv").write_text("heat,size\n0,0\n")
+    assert cli("predict model.json new.csv").out.splitlines()[1].startswith("0,0,a,")
+
+
+def test_cautions_name_far_unseen_and_missing_values(cli):
+    X, y = mixed_table()
+    save(quick_learner("wang-mendel").fit(X.assign(creatinine=np.linspace(40, 800, 150)), y), "m")
+    rows = ["150,red,0,90", "9000,red,0,90", ",blue,0,90", "150,,0,1.1", "150,RED,0,35"]
+    Path("new.csv").write_text("\n".join(["weight (g),colour,noise,creatinine", *rows]))
+    outcome = cli("predict m new.csv")
+    fine, heavy, blue, other_unit, near = pd.read_csv(io.StringIO(outcome.out))["caution"].fillna(
+        ""
+    )
+    assert fine == near == ""
+    assert heavy.startswith("weight (g) is 9000, far outside the training range of ")
+    assert blue == "weight (g) is missing; colour is 'blue', which training never saw"
+    assert other_unit == (
+        "colour is missing; creatinine is 1.1, far outside the training range of 40 to 800"
+    )
+    assert "Caution on 3 of 5 rows" in outcome.err
+
+
+def test_points_are_given_for_just_the_rules_that_fired(cli):
+    X, y = mixed_table()
+    save(model := quick_learner("compact").fit(X, y), "model.json")
+    written = pd.read_csv(io.StringIO(cli("predict model.json fruit.csv").out))
+    for points, explanation in zip(written["points"], model.explain(X), strict=True):
+        cited = [int(number) for number in re.findall(r"rule (\d+):", points)]
+        assert cited == sorted(each.rule for each in explanation.fired)
+
+
+def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(cli):
+    save_small_and_cold(classes=("=1+1", "007", "c"))
+    Path("new.csv").write_text(
+        "size;heat;code;version;visits;=note\n"
+        '-1,5;0;007;1.1;3;"=HYPERLINK(A1)"\n?;0;12;1.10;;https://example.org\n'
+    )
+    cli("predict model.json new.csv -o out.xlsx")
+    cells = list(openpyxl.load_workbook("out.xlsx").active.iter_rows())
+    assert [[cell.value for cell in row[:7]] for row in cells] == [
+        ["size", "heat", "code", "version", "visits", "=note", "prediction"],
+        [-1.5, 0, "007", "1.1", 3, "=HYPERLINK(A1)", "=1+1"],
+        ["?", 0, "12", "1.10", None, "https://example.org", "007"],
+    ]
+    assert not any(cell.data_type == "f" or cell.hyperlink for row in cells for cell in row)
+    assert cells[1][7].value == 1

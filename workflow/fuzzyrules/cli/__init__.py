@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from fuzzyrules.cli.evaluate import evaluate
 from fuzzyrules.cli.fit import fit
 from fuzzyrules.cli.inspect import inspect
 from fuzzyrules.cli.saved import export, predict, show
@@ -53,7 +54,7 @@ def run(context: typer.Context) -> None:
     raise typer.Exit(launch.run(context.args))
 
 
-for command in (inspect, fit, show, predict, export):
+for command in (inspect, fit, show, evaluate, predict, export):
     app.command(no_args_is_help=True)(command)
 
 

@@ -1,11 +1,11 @@
 """`fuzzyrules fit`."""
 
-import ast
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fuzzyrules.cli import settings as parse
 from fuzzyrules.cli.inspect import overview
 from fuzzyrules.cli.outputs import PICTURE_SUFFIXES, check_outputs, check_suffix
 from fuzzyrules.cli.reading import (
@@ -16,19 +16,19 @@ from fuzzyrules.cli.reading import (
     with_read_options,
 )
 from fuzzyrules.cli.saved import say_rules
-from fuzzyrules.cli.terminal import busy, remark, say
+from fuzzyrules.cli.terminal import busy, progress, remark, say
 from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.errors import InputError
-from fuzzyrules.learners.registry import learner_names, make_learner
+from fuzzyrules.learners.registry import learner_names
 
 if TYPE_CHECKING:
-    from fuzzyrules.learners.base import RuleClassifier
+    from fuzzyrules.evaluation.assessment.fitting import Fitting
 
-_WORDS = {"true": True, "false": False, "none": None, "null": None, "inf": float("inf")}
+_CUT, _SIZE, _KNOWN = "Classes and the cut", "Size", "What you know (for compact)"
 
 
-def _budget(text: str) -> Any:
-    return typer.Option(metavar="N", help=text, rich_help_panel="Size")
+def _option(panel: str, metavar: str | None, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
 
 
 @with_read_options(FILE_OPTIONS | COLUMN_OPTIONS)
@@ -53,55 +53,139 @@ def fit(
             metavar="COLUMN", help="Keep rows with one value, such as a patient's, in one fold."
         ),
     ] = None,
-    max_rules: Annotated[int | None, _budget("At most this many rules.")] = None,
-    max_conditions: Annotated[int | None, _budget("At most this many conditions in all.")] = None,
-    max_conditions_per_rule: Annotated[int | None, _budget("At most this many in a rule.")] = None,
+    positive: Annotated[
+        str | None, _option(_CUT, "CLASS", "The class of interest; else 1, yes or the rarer one.")
+    ] = None,
+    sensitivity: Annotated[
+        float | None, _option(_CUT, "SHARE", "Choose the cut that finds this share of it, as 0.9.")
+    ] = None,
+    cost: Annotated[
+        list[str] | None,
+        _option(_CUT, "[CLASS=]N", "A miss is as bad as N false alarms. Repeat it for each class."),
+    ] = None,
+    cut: Annotated[
+        float | None, _option(_CUT, "P", "Predict the positive class from this probability on.")
+    ] = None,
+    class_weight: Annotated[
+        list[str] | None,
+        _option(_CUT, "CLASS=N", "Count its rows N times while learning; or 'balanced'."),
+    ] = None,
+    max_rules: Annotated[int | None, _option(_SIZE, "N", "At most this many rules.")] = None,
+    max_conditions: Annotated[
+        int | None, _option(_SIZE, "N", "At most this many conditions in all.")
+    ] = None,
+    max_conditions_per_rule: Annotated[
+        int | None, _option(_SIZE, "N", "At most this many in a rule.")
+    ] = None,
     front: Annotated[
         bool,
-        typer.Option("--front", help="Show the accuracy at every size.", rich_help_panel="Size"),
+        typer.Option("--front", help="Show the accuracy at every size.", rich_help_panel=_SIZE),
     ] = False,
     plot: Annotated[
         Path | None,
         typer.Option(
             help="Where the front is drawn.",
             show_default="FILE-front.png, here or beside the model",
-            rich_help_panel="Size",
+            rich_help_panel=_SIZE,
         ),
+    ] = None,
+    rising: Annotated[
+        list[str] | None,
+        _option(_KNOWN, "COLUMN", "More of it never lowers the positive class. Repeatable."),
+    ] = None,
+    falling: Annotated[
+        list[str] | None,
+        _option(_KNOWN, "COLUMN", "More of it never raises the positive class. Repeatable."),
+    ] = None,
+    cut_points: Annotated[
+        list[str] | None,
+        _option(_KNOWN, "COLUMN=A,B", "The only numbers to use, as bmi=25,30. Repeatable."),
+    ] = None,
+    ordered: Annotated[
+        list[str] | None,
+        _option(_KNOWN, "COLUMN=A,B", "Its categories, lowest first. Repeatable."),
+    ] = None,
+    weight: Annotated[str | None, _option(_KNOWN, "COLUMN", "How much each row counts.")] = None,
+    category_sets: Annotated[
+        bool | None, _option(_KNOWN, None, "Let a condition name several categories (default).")
+    ] = None,
+    missing_conditions: Annotated[
+        bool | None, _option(_KNOWN, None, "Let 'x is missing' be a condition (default).")
     ] = None,
     *,
     reading: ReadOptions,
 ) -> None:
-    """Learn rules from a table, and print them with their cross-validated accuracy."""
+    """Learn rules from a table, and print them with their cross-validated figures."""
     if front and plot is None:
         plot = (output.parent if output else Path()) / f"{file.stem}-front.png"
     _check_options(seed, folds, front, plot)
     check_outputs([output, plot], inputs=[file])
-    budgets = {
+    options = {
         "max_rules": max_rules,
         "max_conditions": max_conditions,
         "max_conditions_per_rule": max_conditions_per_rule,
+        "class_weight": parse.class_weights(class_weight or []),
+        "monotone": parse.directions(rising or [], falling or []),
+        "cut_points": parse.cut_points(cut_points or []),
+        "ordered": parse.orders(ordered or []),
+        "category_sets": category_sets,
+        "missing_conditions": missing_conditions,
     }
-    model = _configured(learner, seed, budgets, settings or [])
+    model = parse.configured(learner, seed, options, settings or [])
     if front and not hasattr(model, "front"):
         raise InputError(f"--front needs --learner compact; {learner} gives only one size.")
 
-    from fuzzyrules.cli.accuracy import say_accuracy, splits_of
     from fuzzyrules.data.tables import load_table
+    from fuzzyrules.evaluation.assessment.fitting import Fitting
+    from fuzzyrules.evaluation.assessment.operating_point import OperatingPoint
+    from fuzzyrules.evaluation.assessment.training_rows import TrainingRows
+
+    point = OperatingPoint(positive, sensitivity, cut, parse.costs(cost or []))
+    table = load_table(file, target, reading, aside=[name for name in (group, weight) if name])
+    rows = TrainingRows.of(table, weight)
+    if rising or falling:
+        point = point.for_labels(rows.y, needs_positive=True)
+    fitting = Fitting(model, rows, point, seed)
+    split_notes = rows.notes if folds or sensitivity else ()
+    remark(overview(table.summary()), *table.remarks(), *split_notes, "")
+    _fit_and_say(fitting, folds, output, plot, positive_was_given=positive is not None)
+
+
+def _fit_and_say(
+    fitting: "Fitting", folds: int, output: Path | None, plot: Path | None, positive_was_given: bool
+) -> None:
+    from fuzzyrules.cli.assessment import say_assessment, say_front, say_warnings
+    from fuzzyrules.evaluation.assessment.cross_validation import cross_validate_front
+    from fuzzyrules.evaluation.splits import rare_class_notes
     from fuzzyrules.storage import save
 
-    table = load_table(file, target, reading, aside=[group] if group else [])
-    splits = splits_of(table, folds, seed) if folds else []
-    remark(overview(table.summary()), *table.remarks(), "")
-    with busy(f"Fitting {learner}"):
-        model.fit(table.X, table.y)
-    # Saved first, so that an interrupted cross-validation or a closed pipe loses nothing.
-    if output:
-        save(model, output)
-    say_rules(model.rule_base_)
+    splits = fitting.rows.splits(folds, fitting.seed) if folds else []
+    with busy("Fitting"):
+        model = fitting.fit()
+    base = model.rule_base_
+    # An interrupted cross-validation loses nothing: the model is saved, and its rules are printed.
+    try:
+        if output:
+            save(model, output)
+        if splits:
+            with progress(splits, "Cross-validating") as steps:
+                fitting.cross_validate(model, steps)
+            if output:
+                save(model, output)
+    finally:
+        say_warnings(base, model.assessment_, can_weight="class_weight" in model.get_params())
+        say_rules(base)
+    say_assessment(base, model.assessment_, positive_was_given)
     if splits:
-        say_accuracy(model, table, splits, plot)
+        # Small classes are absent from some test folds, which costs pooled figures nothing.
+        notes = rare_class_notes(fitting.rows.y, splits)
+        remark(*(note for note in notes if "training rows" in note))
+    if plot:
+        with progress(splits, "Tracing the front") as steps:
+            front = cross_validate_front(fitting.learner, fitting.rows, steps)
+        say_front(front, base, model.assessment_.cross_validation, plot)
     if output:
-        say(f"Saved the model to {output}")
+        say(f"\nSaved the model to {output}")
 
 
 def _check_options(seed: int, folds: int, front: bool, plot: Path | None) -> None:
@@ -116,30 +200,3 @@ def _check_options(seed: int, folds: int, front: bool, plot: Path | None) -> Non
             "--plot draws the --front; `fuzzyrules show --plot` draws a model's rules."
         )
     check_suffix(plot, PICTURE_SUFFIXES)
-
-
-def _configured(
-    learner: str, seed: int, budgets: dict[str, int | None], settings: list[str]
-) -> "RuleClassifier":
-    parameters: dict[str, Any] = {"random_state": seed}
-    for name, most in budgets.items():
-        if most is not None:
-            if name not in make_learner(learner).get_params():
-                flag = "--" + name.replace("_", "-")
-                raise InputError(f"{learner} cannot keep to {flag}; --learner compact can.")
-            parameters[name] = most
-    model = make_learner(learner, **parameters | dict(map(_setting, settings)))
-    model.check_parameters()
-    return model
-
-
-def _setting(text: str) -> tuple[str, Any]:
-    """`NAME=VALUE`, where the value is a Python literal or else plain text."""
-    name, equals, value = (part.strip() for part in text.partition("="))
-    if not equals:
-        raise InputError(f"--set takes NAME=VALUE, such as n_clusters=3, not {text!r}.")
-    try:
-        parsed = ast.literal_eval(value)
-    except (ValueError, SyntaxError, TypeError):
-        parsed = _WORDS.get(value.lower(), value)
-    return name.replace("-", "_"), parsed

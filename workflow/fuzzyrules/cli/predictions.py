@@ -1,20 +1,35 @@
 """The table that `predict` writes."""
 
-from typing import BinaryIO
+from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from fuzzyrules.data.new_rows import MatchedTable
-from fuzzyrules.export.escaping import spreadsheet_text
+from fuzzyrules.data.new_rows import MatchedTable, read_like
+from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.model import RuleBase
+from fuzzyrules.model.aggregation import NO_RULE
+from fuzzyrules.model.cautions import cautions
+from fuzzyrules.model.explanation import points_summaries
 from fuzzyrules.model.features import encode
-from fuzzyrules.model.inference import NO_RULE, Decisions, decide
+from fuzzyrules.model.inference import Decisions, decide
+
+
+def read_rows(
+    file: Path, base: RuleBase, reading: ReadOptions, target: str | None = None
+) -> MatchedTable:
+    """A file as the model reads it. Only the columns that the rules use are needed."""
+    needed = [base.features[j].name for j in base.used_features]
+    return read_like(
+        file, base.features, reading, needed=needed, target=target, classes=base.classes
+    )
 
 
 def with_predictions(base: RuleBase, rows: MatchedTable) -> tuple[pd.DataFrame, list[str]]:
     """The file's cells with the answers on their right, and what the user should know of them."""
-    decisions = decide(base, encode(rows.X, base.features))
+    X = encode(rows.X, base.features)
+    decisions, doubts = decide(base, X), cautions(base, rows.X)
     answers = pd.DataFrame(
         {
             "prediction": pd.Series(base.classes).iloc[decisions.predicted].array,
@@ -23,6 +38,8 @@ def with_predictions(base: RuleBase, rows: MatchedTable) -> tuple[pd.DataFrame, 
                 for k, label in enumerate(base.classes)
             },
             "rule": _rule_numbers(decisions),
+            **({"points": points_summaries(base, X)} if base.points_to_double else {}),
+            "caution": doubts,
         },
         index=rows.cells.index,
     )
@@ -32,22 +49,22 @@ def with_predictions(base: RuleBase, rows: MatchedTable) -> tuple[pd.DataFrame, 
         while renamed[name] in rows.cells or renamed[name] in answers:
             renamed[name] += " (input)"
     notes = [f"The file's own column {old!r} is now {new!r}." for old, new in renamed.items()]
-    if idle := int((decisions.rule == NO_RULE).sum()):
+    # Where points or costs decide, a row without a deciding rule is nothing unusual.
+    idle = 0 if base.points_to_double or base.costs else int((decisions.rule == NO_RULE).sum())
+    if idle:
         notes.append(
             f"No rule fired on {idle:,} of {len(answers):,} rows; they get the default class."
         )
-    return pd.concat([rows.cells.rename(columns=renamed), answers], axis=1), notes
+    table = pd.concat([rows.cells.rename(columns=renamed), answers], axis=1)
+    return table, [*notes, *caution_notes(doubts)]
 
 
-def write_table(table: pd.DataFrame, stream: BinaryIO, suffix: str) -> None:
-    """Write Parquet as it is, and delimited text so that a spreadsheet runs none of it."""
-    if suffix == ".parquet":
-        table.to_parquet(stream, index=False)
-        return
-    safe = table.apply(lambda column: _as_text(column) if column.dtype == "str" else column)
-    header = list(map(_cell, table.columns))
-    separator = "\t" if suffix == ".tsv" else ","
-    safe.to_csv(stream, sep=separator, header=header, index=False, lineterminator="\n")
+def caution_notes(doubts: Sequence[str]) -> list[str]:
+    """The count of rows with a caution, and the first of them."""
+    given = [text for text in doubts if text]
+    if not given:
+        return []
+    return [f"Caution on {len(given):,} of {len(doubts):,} rows, such as: {given[0]}."]
 
 
 def _rule_numbers(decisions: Decisions) -> np.ndarray:
@@ -55,12 +72,3 @@ def _rule_numbers(decisions: Decisions) -> np.ndarray:
         (decisions.rule + 1).astype(str), np.where(decisions.stretched, " (shortened)", "")
     )
     return np.where(decisions.rule == NO_RULE, "default", numbers)
-
-
-def _as_text(column: pd.Series) -> pd.Series:
-    return column.map({text: _cell(text) for text in column.dropna().unique()})
-
-
-def _cell(text: str) -> str:
-    # The writer quotes a line feed, but would leave a lone carriage return to end the row.
-    return spreadsheet_text(text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from fuzzyrules.model import RuleBase
 
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A model that `fit -o` saved.")]
-PREDICTION_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet")
+PREDICTION_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 
 
 def say_rules(base: "RuleBase") -> None:
@@ -35,11 +35,11 @@ def show(
     """Print a saved model's rules."""
     check_suffix(plot, PICTURE_SUFFIXES)
     check_outputs([plot], inputs=[model])
-    from fuzzyrules.storage import load_rule_base
+    from fuzzyrules.storage import load_saved
 
-    base = load_rule_base(model)
-    if not 1 <= from_rule <= max(len(base.rules), 1):
-        raise InputError(f"There is no rule {from_rule}; the model has {len(base.rules)}.")
+    base = load_saved(model).rule_base
+    if not 1 <= from_rule <= max(len(base.numbered_rules), 1):
+        raise InputError(f"There is no rule {from_rule}; the model has {len(base.numbered_rules)}.")
     if plot:  # first, since a pipe that closes early ends the command
         _draw_rules(base, from_rule - 1, plot)
     say_rules(base)
@@ -51,7 +51,7 @@ def _draw_rules(base: "RuleBase", first: int, path: Path) -> None:
 
     drawn = rules_that_fit(base, first)
     save_figure(rule_figure(base, drawn), path)
-    if drawn.stop < len(base.rules):
+    if drawn.stop < len(base.numbered_rules):
         advice = f"--from-rule {drawn.stop + 1} draws the next"
         remark(f"Drew rules {first + 1} to {drawn.stop} in {path}; {advice}.")
     else:
@@ -65,25 +65,25 @@ def predict(
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", help="A CSV, TSV or Parquet file.", show_default="print CSV"
+            "--output", "-o", help="A CSV, TSV, Excel or Parquet file.", show_default="print CSV"
         ),
     ] = None,
     *,
     reading: ReadOptions,
 ) -> None:
-    """Add the prediction, its probabilities and the deciding rule to each row of a table."""
+    """Add the prediction, its probabilities, its reasons and any caution to each row of a table."""
     check_outputs([output], inputs=[model, file])
     check_suffix(output, PREDICTION_SUFFIXES)
-    from fuzzyrules.cli.predictions import with_predictions, write_table
-    from fuzzyrules.data.new_rows import read_like
-    from fuzzyrules.storage import load_rule_base
+    from fuzzyrules.cli.predictions import read_rows, with_predictions
+    from fuzzyrules.export.spreadsheets import write_table
+    from fuzzyrules.storage import load_saved
 
-    base = load_rule_base(model)
-    rows = read_like(file, base.features, reading)
+    base = load_saved(model).rule_base
+    rows = read_rows(file, base, reading)
     table, notes = with_predictions(base, rows)
     remark(*rows.notes, *notes)
     with destination(output) as stream:
-        write_table(table, stream, output.suffix.lower() if output else ".csv")
+        write_table(table, stream, output.suffix.lower() if output else ".csv", rows.X)
     if output:
         remark(f"Wrote {counted(len(table), 'row')} to {output}")
 
@@ -110,9 +110,9 @@ def export(
     if not format:
         raise InputError(f"Choose a --format: {', '.join(WRITERS)}.")
     from fuzzyrules.export.fis import fis_notes
-    from fuzzyrules.storage import load_rule_base
+    from fuzzyrules.storage import load_saved
 
-    base = load_rule_base(model)
+    base = load_saved(model).rule_base
     text = export_text(base, format.lower())
     with destination(output) as stream:
         stream.write(text.encode())

@@ -1,5 +1,6 @@
 """Printing. Results go to standard output, unwrapped; remarks and progress go to standard error."""
 
+import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -36,18 +37,31 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def say_json(value: object) -> None:
+    """Print JSON, which is UTF-8 whatever the terminal is."""
+    sys.stdout.buffer.write(json.dumps(value, indent=2, ensure_ascii=False).encode() + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def say_figures(figures: dict[str, str]) -> None:
+    """Print a line for each name, with the values aligned."""
+    width = max(map(len, figures)) + 1
+    for name, value in figures.items():
+        say(f"{name + ':':<{width}} {value}")
+
+
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str) -> None:
     """Print aligned columns. `align` has a < or > for each; no cell is cut or wrapped."""
     from rich.cells import cell_len
 
-    cells = [list(header), *([_visible(str(cell)) for cell in row] for row in rows)]
+    cells = [[_visible(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * cell_len(name) for name in header])
+    cells.insert(1, ["-" * cell_len(name) for name in cells[0]])
     for row in cells:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        pads = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
         padded = (
-            cell + gap if side == "<" else gap + cell
-            for cell, gap, side in zip(row, gaps, align, strict=True)
+            cell + pad if side == "<" else pad + cell
+            for cell, pad, side in zip(row, pads, align, strict=True)
         )
         say("  ".join(padded).rstrip())
 

@@ -1,0 +1,90 @@
+"""From the options of `fit`, as typed, to a learner's parameters."""
+
+import ast
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from fuzzyrules.errors import InputError
+from fuzzyrules.learners.registry import make_learner
+
+if TYPE_CHECKING:
+    from fuzzyrules.learners.base import RuleClassifier
+
+_WORDS = {"true": True, "false": False, "none": None, "null": None, "inf": float("inf")}
+_FLAGS = {"monotone": "--rising or --falling"}
+
+
+def configured(
+    learner: str, seed: int, options: dict[str, Any], settings: Sequence[str]
+) -> "RuleClassifier":
+    """The learner with those `options` that are not None, and then with each `--set`."""
+    known = make_learner(learner).get_params()
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given:
+        if name not in known:
+            flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
+            raise InputError(f"{learner} cannot keep to {flag}; --learner compact can.")
+    model = make_learner(learner, **{"random_state": seed} | given | dict(map(_setting, settings)))
+    model.check_parameters()
+    return model
+
+
+def directions(rising: Sequence[str], falling: Sequence[str]) -> dict[str, int] | None:
+    if both := sorted(set(rising) & set(falling)):
+        raise InputError(f"{both[0]!r} cannot be both --rising and --falling.")
+    return dict.fromkeys(rising, 1) | dict.fromkeys(falling, -1) or None
+
+
+def cut_points(texts: Sequence[str]) -> dict[str, list[float]] | None:
+    example = "--cut-points takes COLUMN=NUMBERS, such as bmi=25,30"
+    pairs = (_pair(text, example, last=True) for text in texts)
+    return {name: [_number(x, example) for x in xs.split(",")] for name, xs in pairs} or None
+
+
+def orders(texts: Sequence[str]) -> dict[str, list[str]] | None:
+    example = "--ordered takes COLUMN=CATEGORIES, such as grade=none,mild,severe"
+    pairs = (_pair(text, example) for text in texts)
+    return {name: [each.strip() for each in steps.split(",")] for name, steps in pairs} or None
+
+
+def costs(texts: Sequence[str]) -> float | dict[str, float] | None:
+    example = "--cost takes one number, such as 5, or CLASS=NUMBER for each class"
+    if len(texts) == 1 and "=" not in texts[0]:
+        return _number(texts[0], example)
+    return _by_class(texts, example)
+
+
+def class_weights(texts: Sequence[str]) -> str | dict[str, float] | None:
+    if list(texts) == ["balanced"]:
+        return "balanced"
+    return _by_class(texts, "--class-weight takes balanced, or CLASS=NUMBER for each class")
+
+
+def _by_class(texts: Sequence[str], example: str) -> dict[str, float] | None:
+    pairs = (_pair(text, example, last=True) for text in texts)
+    return {label: _number(number, example) for label, number in pairs} or None
+
+
+def _pair(text: str, example: str, last: bool = False) -> tuple[str, str]:
+    """`NAME=VALUE`. Split at the `last` sign, a name such as >=50 may have one of its own."""
+    name, equals, value = text.rpartition("=") if last else text.partition("=")
+    if not equals:
+        raise InputError(f"{example}, not {text!r}.")
+    return name.strip(), value.strip()
+
+
+def _number(text: str, example: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"{example}, not {text!r}.") from None
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    """A parameter's name, and its value as a Python literal or else as plain text."""
+    name, value = _pair(text, "--set takes NAME=VALUE, such as n_clusters=3")
+    try:
+        parsed = ast.literal_eval(value)
+    except (ValueError, SyntaxError, TypeError):
+        parsed = _WORDS.get(value.lower(), value)
+    return name.replace("-", "_"), parsed

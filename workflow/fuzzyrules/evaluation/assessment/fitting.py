@@ -1,0 +1,144 @@
+"""All that `fuzzyrules fit` does with a table: learn, choose the cut, and measure."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_consistent_length
+from sklearn.utils.validation import has_fit_parameter
+
+from fuzzyrules.errors import InputError
+from fuzzyrules.evaluation.assessment.cross_validation import cross_validate
+from fuzzyrules.evaluation.assessment.operating_point import OperatingPoint, find_class
+from fuzzyrules.evaluation.assessment.overlap import digests_of
+from fuzzyrules.evaluation.assessment.training_rows import TrainingRows
+from fuzzyrules.evaluation.leakage import find_copies
+from fuzzyrules.evaluation.splits import Split
+from fuzzyrules.learners.base import RuleClassifier, TrainingSet, as_table
+from fuzzyrules.model import Label
+from fuzzyrules.model.assessment import Assessment, Confusion
+from fuzzyrules.model.inference import decide
+
+
+def fit_and_assess(
+    learner: RuleClassifier,
+    X: Any,
+    y: Any,
+    *,
+    positive: Label | None = None,
+    sensitivity: float | None = None,
+    cut: float | None = None,
+    cost: float | Mapping[Any, float] | None = None,
+    folds: int = 10,
+    seed: int = 0,
+    groups: Any = None,
+    sample_weight: Any = None,
+) -> RuleClassifier:
+    """Fit a rule learner, choose its cut and cross-validate both, as `fuzzyrules fit` does.
+
+    Give at most one of `sensitivity`, `cut` and `cost`. They change which class is predicted, and
+    leave the probabilities as they are.
+
+    Parameters
+    ----------
+    learner : RuleClassifier
+        It is copied, not changed.
+    X, y
+        The table and its labels.
+    positive : label, optional
+        The class of interest. By default it is the learner's own, if that has `positive` or
+        `monotone`. Otherwise, of two classes, it is 1, True or "yes", or else the rarer one.
+    sensitivity : float, optional
+        The share of the positive class to find. The cut comes from five inner folds.
+    cut : float, optional
+        The probability from which the positive one of two classes is predicted.
+    cost : float or dict, optional
+        How many false alarms a missed positive is worth, or the cost of missing each class, which
+        is 1 for those left out. The class with the highest probability × cost is predicted.
+    folds : int
+        For the cross-validation; 0 skips it. The model does not depend on it.
+    seed : int
+        Of the folds. The learner has its own `random_state`.
+    groups : array-like, optional
+        Rows with one value stay in one fold. Without it, copies of a row do.
+    sample_weight : array-like, optional
+        For a learner that takes it. The figures count each row once.
+
+    Returns
+    -------
+    RuleClassifier
+        The model of all rows, with the figures in `assessment_`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> from fuzzyrules import make_learner
+    >>> X, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    >>> learner = make_learner("wang-mendel")
+    >>> model = fit_and_assess(learner, X.iloc[:, :2], y, positive=0, cost=4, folds=3)
+    >>> model.rule_base_.cut, model.assessment_.cross_validation.figures.confusion.rows
+    (0.2, 569)
+    """
+    if folds < 0 or folds == 1:
+        raise InputError(f"folds must be 2 or more, or 0 for no cross-validation, not {folds}.")
+    table = as_table(X)
+    data = TrainingSet.of(table, y)
+    check_consistent_length(table, groups, sample_weight)
+    labels = pd.Series(data.classes, name=data.target).take(data.y).set_axis(table.index)
+    weights = None if sample_weight is None else np.asarray(sample_weight)
+    if groups is None:
+        copies = find_copies(table)
+        rows = TrainingRows(table, labels, weights, linked=copies.linked, notes=(*copies.notes,))
+    else:
+        rows = TrainingRows(table, labels, weights, np.asarray(groups))
+    fitting = Fitting(learner, rows, OperatingPoint(positive, sensitivity, cut, cost), seed)
+    model = fitting.fit()
+    if folds:
+        fitting.cross_validate(model, fitting.rows.splits(folds, seed))
+    return model
+
+
+class Fitting:
+    """The steps of `fit_and_assess`, for a caller that saves or shows progress between them."""
+
+    def __init__(
+        self, learner: RuleClassifier, rows: TrainingRows, point: OperatingPoint, seed: int
+    ) -> None:
+        if rows.sample_weight is not None:
+            if not has_fit_parameter(learner, "sample_weight"):
+                raise InputError(f"{type(learner).__name__} takes no row weights; compact does.")
+            rows = replace(rows.take(np.flatnonzero(rows.sample_weight != 0)), notes=rows.notes)
+        parameters = learner.get_params()
+        if point.positive is None:
+            implied = rows.classes[-1] if parameters.get("monotone") else None
+            own = parameters.get("positive")
+            point = replace(point, positive=implied if own is None else own)
+        self.point, self.rows, self.seed = point.for_labels(rows.y), rows, seed
+        self.learner = rows.copy_of(learner)
+        if "positive" in parameters:
+            self.learner.set_params(positive=self.point.positive)
+        if isinstance(weights := parameters.get("class_weight"), Mapping):
+            given = {find_class(label, rows.classes): each for label, each in weights.items()}
+            # All are named, so that a fold which lacks a class still knows the others.
+            self.learner.set_params(class_weight=dict.fromkeys(rows.classes, 1) | given)
+
+    def fit(self) -> RuleClassifier:
+        """The model of all rows, with an assessment that has no cross-validation yet."""
+        model = self.point.fit(self.learner, self.rows, self.seed)
+        base, X = model.rule_base_, model.encode(self.rows.X)
+        actual = pd.Index(base.classes).get_indexer(self.rows.y)
+        model.assessment_ = Assessment(
+            training=Confusion.of(actual, decide(base, X).predicted, len(base.classes)),
+            digests=digests_of(base, X),
+            sensitivity=self.point.sensitivity,
+            weighted=bool(model.get_params().get("class_weight"))
+            or self.rows.sample_weight is not None,
+        )
+        return model
+
+    def cross_validate(self, model: RuleClassifier, splits: Iterable[Split]) -> None:
+        """Add the cross-validated figures to the assessment of the model that `fit` gave."""
+        found = cross_validate(model, self.rows, self.point, splits, self.seed)
+        model.assessment_ = replace(model.assessment_, cross_validation=found)

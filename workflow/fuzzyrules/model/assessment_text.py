@@ -1,0 +1,108 @@
+"""An assessment in words and tables, which the terminal and the model's page share."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from fuzzyrules.model.assessment import Assessment, Confusion, CrossValidation, CutFigures, Figures
+from fuzzyrules.model.clauses import class_text
+from fuzzyrules.model.rules import RuleBase
+from fuzzyrules.model.wording import name_text
+
+# With more classes, a confusion matrix is too wide, and its entries are listed.
+_MOST_COLUMNS = 10
+WEIGHTS_SHIFT = (
+    "Weights were used, so the probabilities are those of the weighted rows. "
+    "The figures count each row once."
+)
+
+
+class TextTable(NamedTuple):
+    """`align` has a < or > for each column."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    align: str
+
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def class_table(
+    base: RuleBase, table: Confusion, shares: Callable[[int], Sequence[str]] | None = None
+) -> TextTable:
+    """Each class's recall and precision, or its `shares`, beside the confusion matrix."""
+    names = list(map(name_text, base.classes))
+    is_narrow = len(names) <= _MOST_COLUMNS
+    rows = []
+    for k, counts in enumerate(table.counts):
+        figures = shares(k) if shares else (percent(table.recall(k)), percent(table.precision(k)))
+        ranked = sorted(zip(counts, names, strict=True), key=lambda pair: -pair[0])
+        listed = ", ".join(f"{name} ({count:,})" for count, name in ranked if count)
+        predicted = [f"{count:,}" for count in counts] if is_narrow else [listed]
+        rows.append([names[k], f"{sum(counts):,}", *figures, *predicted])
+    columns = [f"Predicted {name}" for name in names] if is_narrow else ["Predicted as"]
+    if is_narrow and len(names) > 2:
+        columns[1:] = names[1:]
+        columns[0] = f"Predicted: {names[0]}"
+    align = "<>>>" + (">" * len(names) if is_narrow else "<")
+    return TextTable(["Class", "Rows", "Recall", "Precision", *columns], rows, align)
+
+
+def cut_table(base: RuleBase, figures: Figures, positive: int) -> TextTable:
+    """The round cuts of a two-class model, and among them its own."""
+    table, cut = figures.confusion, 0.5 if base.cut is None else base.cut
+    own = CutFigures(
+        cut if positive == base.positive_index else 1 - cut,
+        table.recall(positive),
+        table.recall(1 - positive),
+        table.precision(positive),
+    )
+    others = [each for each in figures.cuts if abs(each.cut / own.cut - 1) > 0.01]
+    rows = [
+        [
+            f"{each.cut:.3g}",
+            *map(percent, (each.sensitivity, each.specificity, each.precision)),
+            "in use" if each is own else "",
+        ]
+        for each in sorted([own, *others], key=lambda each: -each.cut)
+    ]
+    return TextTable(["Cut", "Sensitivity", "Specificity", "Precision", ""], rows, "<>>><")
+
+
+def stability_table(found: CrossValidation) -> TextTable:
+    """A line for all the features that are equally steady."""
+    alike = groupby(found.stability, key=lambda each: (each.used, each.same_direction))
+    rows = [
+        [f"{used} of {found.folds}", str(same), ", ".join(name_text(e.feature) for e in features)]
+        for (used, same), features in alike
+    ]
+    return TextTable(["Used in folds", "Same direction", "Features"], rows, ">><")
+
+
+def neglected_classes(assessment: Assessment) -> tuple[Confusion, list[int]]:
+    """The counts in which classes are hardly predicted, held-out ones first, and those classes."""
+    held_out = assessment.cross_validation
+    if held_out and held_out.figures.confusion.neglected:
+        return held_out.figures.confusion, held_out.figures.confusion.neglected
+    return assessment.training, assessment.training.neglected
+
+
+def neglect_text(base: RuleBase, table: Confusion, k: int) -> str:
+    """Such as `The model never predicts stroke: it finds 0 of the 21 in that class.`"""
+    how = "hardly ever" if table.predicted(k) else "never"
+    return (
+        f"The model {how} predicts {class_text(base, k)}: "
+        f"it finds {table.counts[k][k]:,} of the {table.actual(k):,} in that class."
+    )
+
+
+def sensitivity_text(assessment: Assessment) -> str:
+    """How the cut was chosen, if it was for a sensitivity."""
+    if assessment.sensitivity is None:
+        return ""
+    text = f"The cut was chosen for a sensitivity of {100 * assessment.sensitivity:.4g}%."
+    if assessment.cross_validation:
+        text += " Each fold chose its own, without its test rows."
+    return text

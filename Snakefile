@@ -4,38 +4,35 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-from fuzzyrules.pipeline.startup import load_plan
+from fuzzyrules.pipeline.session import Session
 
 
 configfile: Path(workflow.basedir, "config.yaml")
 
 
-plan = load_plan(config, workflow)
+session = Session(config, workflow)
 
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
-include: "workflow/rules/fit.smk"
-include: "workflow/rules/results.smk"
+include: "workflow/rules/paper.smk"
+include: "workflow/rules/compare.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        final_outputs,
-    message:
-        "Done"
+        rules.report.output,
 
 
 onstart:
-    drop_default_rate_limit()
-    outdir.claim(plan.outdir)
-    say(messages.opening(plan, pending_fit_jobs()))
+    session.start(logger)
 
 
 onsuccess:
-    say(messages.closing(plan, reported=has_run("report")))
+    session.end(succeeded=True)
 
 
 onerror:
-    say(messages.errors(plan.outdir, since=STARTED))
+    session.end(succeeded=False)

@@ -81,5 +81,5 @@ control: null # a learner to test against each of the others, in place of all pa
 grid: null # standard: tune every learner that has a standard grid
 recorded: false # true: add the scores on the keel suite that ship with the package
 
-fits_per_job: 90 # 1 gives a job for every fit; results do not depend on it
+fits_per_job: null # the most fits in a job, with no effect on results; null: some seconds' worth
 time_limit: 600 # seconds, after which a fit is stopped and shown as failed

@@ -1,24 +1,24 @@
-from fuzzyrules.sources import fingerprint, imported_files
+from fuzzyrules.sources import imports
+
+SOURCE = """
+import numpy
+from .deep import value
+if TYPE_CHECKING:
+    import for_types
+else:
+    import instead
+def later():
+    try:
+        from lab import tools
+    except ImportError:
+        import fallback
+"""
 
 
-def test_only_edits_to_imported_files_change_a_fingerprint(tmp_path):
+def test_imports_are_found_wherever_they_may_run(tmp_path):
     (tmp_path / "lab").mkdir()
-    sources = {
-        "mine.py": "import numpy\ndef later():\n    from lab import tools",
-        "lab/tools.py": "from .deep import value",
-        "lab/deep.py": "value = 1",
-        "other.py": "",
-    }
-    for name, text in sources.items():
-        (tmp_path / name).write_text(text)
-    before = fingerprint("mine", root=tmp_path)
-    (tmp_path / "other.py").write_text("edited = True")
-    assert fingerprint("mine", root=tmp_path) == before
-    (tmp_path / "lab/deep.py").write_text("value = 2")
-    assert fingerprint("mine", root=tmp_path) != before
-
-
-def test_a_learner_does_not_depend_on_the_others():
-    paths = [file.as_posix() for file in imported_files("fuzzyrules.learners.two_stage")]
-    assert any(path.endswith("model/inference.py") for path in paths)
-    assert not any("learners/compact" in path for path in paths)
+    for name in ("mine.py", "__init__.py"):
+        (tmp_path / "lab" / name).write_text(SOURCE)
+    run = {"numpy", "lab.deep", "lab.deep.value", "instead", "lab", "lab.tools", "fallback"}
+    assert set(imports(tmp_path / "lab/mine.py", tmp_path)) == run
+    assert set(imports(tmp_path / "lab/__init__.py", tmp_path)) == run | {"for_types"}

@@ -1,71 +1,49 @@
-import errno
-import os
-import signal
-import subprocess
-import time
+"""Under both ways of starting a process. What a worker runs must be importable: see work.py."""
 
-import numba
+import time
+from contextlib import closing
+from functools import partial
+
 import psutil
 import pytest
-from numba.core.compiler_lock import global_compiler_lock
 
 from fuzzyrules import InputError
+from fuzzyrules.evaluation import supervisor
 from fuzzyrules.evaluation.clock import Clock
-from fuzzyrules.evaluation.supervisor import Task, lacked_memory, one_line, supervise
-from fuzzyrules.memory import require_memory
+from fuzzyrules.evaluation.supervisor import Worker
+from tests.evaluation import work
+
+TIMED_OUT = ("time-out", "ran past its time limit of 0.3 s")
 
 
-def outcomes(*series_and_work, time_limit=60):
-    def task(series, work):
-        def run(clock):
-            with clock.running():
-                return {"value": work()}
-
-        return Task(series, {}, run)
-
-    records = supervise(lambda: [task(*each) for each in series_and_work], time_limit)
-    return [record.get("failure", record.get("value")) for record in records]
+@pytest.fixture(autouse=True, params=["fork", "spawn"])
+def _start_method(request, monkeypatch):
+    monkeypatch.setattr(supervisor, "START_METHOD", request.param)
 
 
-def burn(seconds):
-    end = time.process_time() + seconds
-    while time.process_time() < end:
-        pass
-
-
-@numba.njit
-def forever(n):
-    while n != 0:
-        n = n * 3 % 7
-    return n
+def outcomes(*functions, time_limit=60):
+    with closing(Worker([partial(work.timed, each) for each in functions])) as worker:
+        records = [worker.run(number, time_limit) for number in range(len(functions))]
+    return [each.get("value") or (each["kind"], each["failure"]) for each in records]
 
 
 def test_an_error_fails_only_its_own_task():
-    assert outcomes(("a", lambda: 1 / 0), ("a", lambda: 2)) == [
-        "ZeroDivisionError: division by zero",
-        2,
-    ]
+    error = ("error", "ZeroDivisionError: integer division or modulo by zero")
+    assert outcomes(partial(divmod, 1, 0), work.two) == [error, 2]
 
 
-@pytest.mark.parametrize("hang", [lambda: time.sleep(600), lambda: forever(1)])
-def test_a_task_past_its_limit_is_stopped_and_its_series_skipped(hang):
-    assert outcomes(
-        ("a", lambda: 1), ("a", hang), ("a", hang), ("b", lambda: 2), time_limit=0.3
-    ) == [
-        1,
-        "ran past its time limit of 0.3 s",
-        "not tried, since an earlier fit ran past its time limit of 0.3 s",
-        2,
-    ]
+@pytest.mark.parametrize("hang", [partial(time.sleep, 600), work.hold_the_gil])
+def test_a_task_past_its_limit_is_stopped(hang):
+    assert outcomes(work.two, hang, work.two, time_limit=0.3) == [2, TIMED_OUT, 2]
+
+
+def test_a_blocked_task_is_stopped_where_it_is_said_to_be_running(monkeypatch):
+    monkeypatch.setattr(psutil.Process, "status", lambda _: psutil.STATUS_RUNNING)  # as on macOS
+    assert outcomes(partial(time.sleep, 600), time_limit=0.3) == [TIMED_OUT]
 
 
 def test_programs_that_a_stopped_task_started_are_stopped_too(tmp_path):
-    def start_and_wait():
-        program = subprocess.Popen(["sleep", "600"])
-        (tmp_path / "pid").write_text(str(program.pid))
-        program.wait()
-
-    outcomes(("a", start_and_wait), time_limit=1)
+    outcomes(partial(work.start_and_wait, tmp_path / "pid"), time_limit=1)
     pid = int((tmp_path / "pid").read_text())
     for _ in range(100):
         if not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
@@ -75,58 +53,36 @@ def test_programs_that_a_stopped_task_started_are_stopped_too(tmp_path):
 
 
 def test_compiling_counts_neither_towards_the_limit_nor_the_seconds():
-    def compile_slowly():
-        with global_compiler_lock, global_compiler_lock:
-            burn(0.5)
-        burn(0.05)
-        return 1
-
-    assert outcomes(("a", compile_slowly), time_limit=0.3) == [1]
+    with closing(Worker([work.prepare_to_compile])) as worker:
+        assert worker.run(0, time_limit=0.3) == {"value": 1}
     clock = Clock()
-    with clock.running():
-        compile_slowly()
+    work.prepare_to_compile()(clock)
     assert 0.05 <= clock.seconds < 0.5
 
 
 @pytest.mark.parametrize(
-    ("die", "cause"),
+    ("die", "kind", "cause"),
     [
-        (lambda: os.kill(os.getpid(), signal.SIGKILL), "for want of memory"),
-        (lambda: os.kill(os.getpid(), signal.SIGUSR1), "crashed (User defined signal 1"),
-        (lambda: os._exit(3), "exit code 3"),
+        (partial(work.signal_self, "SIGKILL"), "memory", "for want of memory"),
+        (partial(work.signal_self, "SIGUSR1"), "crash", "crashed (User defined signal 1"),
+        (work.leave, "crash", "exit code 3"),
+        (partial(bytearray, 2**60), "memory", "MemoryError"),
+        (work.ask_too_much, "memory", "can be spared"),
+        (partial(float, "out of memory"), "error", "out of memory"),
     ],
 )
-def test_a_crash_is_a_failure_with_its_cause(die, cause):
-    first, second = outcomes(("a", die), ("b", lambda: 2))
-    assert cause in first
-    assert second == 2
+def test_a_failure_has_its_kind_and_cause(die, kind, cause):
+    first, second = outcomes(die, work.two)
+    assert (first[0], second) == (kind, 2)
+    assert cause in first[1]
 
 
 def test_a_worker_that_is_killed_once_costs_no_result(tmp_path):
-    def die_once():
-        if not (tmp_path / "died").exists():
-            (tmp_path / "died").touch()
-            os.kill(os.getpid(), signal.SIGKILL)
-        return 1
-
-    assert outcomes(("a", die_once)) == [1]
+    assert outcomes(partial(work.die_once, tmp_path / "died")) == [1]
 
 
 def test_a_full_disk_or_a_bad_config_is_not_blamed_on_the_learner():
-    def write():
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    def make_tasks():
-        raise InputError("no such class")
-
     with pytest.raises(OSError, match="No space"):
-        outcomes(("a", write))
-    with pytest.raises(InputError, match="no such class"):
-        list(supervise(make_tasks, 60))
-
-
-def test_every_kind_of_want_of_memory_is_known_as_such():
-    with pytest.raises(InputError) as refusal:
-        require_memory(1e30, "This", "Use less.")
-    assert all(lacked_memory(one_line(error)) for error in (refusal.value, MemoryError()))
-    assert not lacked_memory(one_line(ValueError("Pipeline(memory=None) is not fitted")))
+        outcomes(work.fill_the_disk)
+    with closing(Worker([work.refuse])) as worker, pytest.raises(InputError, match="no such class"):
+        worker.run(0, 60)

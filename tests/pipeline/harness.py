@@ -1,22 +1,25 @@
-"""Running experiments: through Snakemake, or its calls one by one where start-up would dominate."""
+"""Running experiments: through Snakemake, or its steps one by one where start-up would dominate."""
 
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
-from pkgutil import resolve_name
-from unittest import mock
 
 import pandas as pd
 import yaml
 
-from fuzzyrules.pipeline import outdir
-from fuzzyrules.pipeline.code import code_hash
+from fuzzyrules.pipeline.code import code_behind
+from fuzzyrules.pipeline.config import Config
+from fuzzyrules.pipeline.fit_job import make_fits
+from fuzzyrules.pipeline.gather import gather, gather_grid
 from fuzzyrules.pipeline.loading import check_config
 from fuzzyrules.pipeline.plan import Plan
-from fuzzyrules.pipeline.startup import check_plan
-from fuzzyrules.report.results import Results
+from fuzzyrules.pipeline.prepare import store_rows
+from fuzzyrules.pipeline.schedule import Schedule
+from fuzzyrules.pipeline.score import score
+from fuzzyrules.pipeline.session import check_plan
+from fuzzyrules.results.folder import Results
 from tests.support import ROOT
 
 SMALL = {
@@ -31,37 +34,33 @@ SMALL = {
 
 def make_plan(folder, **settings):
     """A plan whose config lies in `folder`."""
-    code_hash.cache_clear()
+    code_behind.cache_clear()
     config = check_config({"outdir": folder / "results", **SMALL, **settings})
-    plan = Plan(config, dict.fromkeys(("datasets", "learners", "clustering", "two_stage"), folder))
+    plan = Plan(config, dict.fromkeys(Config.model_fields, folder))
     check_plan(plan)
     return plan
 
 
-def run_calls(folder, **settings):
+def run_steps(folder, **settings):
     """Everything up to the report, in this process."""
     plan = make_plan(folder, **settings)
-    outdir.claim(plan.outdir)
-    with mock.patch.object(sys, "path", list(sys.path)):
-        scores = [_run_dataset(plan, name) for name in plan.datasets]
-    tables = [plan.outdir / f"{table}.csv" for table in outdir.TABLES]
-    _call(plan.gather_call(), scores=scores, run=plan.outdir / "run.json", tables=tables)
+    schedule, datasets = Schedule(plan), list(plan.datasets.values())
+    schedule.start(retries=0)
+    for data in datasets:
+        store_rows(data)
+    for numbered in (*schedule.grid.values(), schedule.comparison):
+        for batch in numbered.values():
+            make_fits(batch, schedule.work, attempt=1)
+    scores, failures = schedule.work / "scores.json", schedule.work / "grid_failures.json"
+    gather_grid(plan.outdir, list(plan.grid), failures)
+    score(plan.outdir, datasets, list(plan.comparison), plan.config.all_metrics, scores)
+    gather(plan.outdir, plan.run_record, scores, failures)
     return Results.load(plan.outdir)
 
 
-def _run_dataset(plan, name):
-    work = plan.outdir / "work" / name
-    data = {"rows": work / "rows.npz", "facts": work / "facts.json"}
-    _call(plan.data_call(name), **data)
-    batches = {work / f"{key}.json": job for key, job in plan.fit_jobs(name).items()}
-    for path, job in batches.items():
-        _call(job.call, rows=data["rows"], records=path)
-    _call(plan.score_call(name), batches=list(batches), scores=work / "scores.json", **data)
-    return work / "scores.json"
-
-
-def _call(call, **files):
-    resolve_name(call["function"])(**files, **call["arguments"])
+def stored_fits(store):
+    """When each fit in a store was made."""
+    return {path: path.stat().st_mtime_ns for path in store.glob("fits/**/[!.]*.json")}
 
 
 def read(results, name):
@@ -93,11 +92,6 @@ def run(folder, *args, succeeds=True, **environment):
     assert (done.returncode == 0) == succeeds, done.stdout
     assert "Traceback" not in done.stdout
     return done.stdout
-
-
-def fitted(output):
-    """The (learner or method, data set) of each fitting job in a run's output."""
-    return set(re.findall(r"Fitting (\S+) on (\S+) \(", output))
 
 
 def code_blocks(page, language):

@@ -7,7 +7,7 @@ from fuzzyrules import InputError, make_learner
 from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.pipeline.config import Config, Dataset
 from fuzzyrules.pipeline.launch import snakemake_arguments
-from fuzzyrules.pipeline.loading import check_config, source_folder
+from fuzzyrules.pipeline.loading import check_config, source_folders
 from tests.pipeline.harness import code_blocks, make_plan
 from tests.support import ROOT
 
@@ -86,8 +86,8 @@ def test_a_file_gives_its_name_to_its_data_set():
 
 def test_parameters_arrive_as_they_were_meant(tmp_path):
     entry = yaml.safe_load("{name: svm, params: {C: 1e-3, class_weight: {0: 1, 1: 5}}}")
-    (variant,) = make_plan(tmp_path, learners=[entry]).variants["svm"]
-    assert variant.recipe["params"] == {"name": "svm", "C": 0.001, "class_weight": {0: 1, 1: 5}}
+    (series,) = make_plan(tmp_path, learners=[entry]).comparison
+    assert series.settings["recipe"]["params"] == {"C": 0.001, "class_weight": {0: 1, 1: 5}}
 
 
 def test_paths_are_relative_to_the_file_that_gives_them(tmp_path):
@@ -95,8 +95,8 @@ def test_paths_are_relative_to_the_file_that_gives_them(tmp_path):
     for file, text in zip(files, ("datasets: [x.csv]", "seeds: 2"), strict=True):
         file.parent.mkdir()
         file.write_text(text)
-    assert source_folder("datasets", files, {}) == tmp_path / "a"
-    assert source_folder("datasets", files, {"datasets": []}) == tmp_path.cwd()
+    assert source_folders(files, {})["datasets"] == tmp_path / "a"
+    assert source_folders(files, {"datasets": []})["datasets"] == tmp_path.cwd()
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,16 @@
 """Compiling kernels with numba, and caching them where they cannot go stale or be mixed up."""
 
 import hashlib
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
 import numba
-from platformdirs import user_cache_path
 from threadpoolctl import threadpool_info
 
+from fuzzyrules.files import cache_folder
 from fuzzyrules.sources import fingerprint
 
 
@@ -50,11 +48,7 @@ def thread_count() -> int:
 
 @cache
 def _cache_folder(module: str) -> Path | None:
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("fuzzyrules"))
-    folder = root / _processor() / fingerprint(module)
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder if os.access(folder, os.W_OK) else None
+    return cache_folder(_processor(), fingerprint(module))
 
 
 @cache

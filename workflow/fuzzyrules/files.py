@@ -1,10 +1,13 @@
-"""Writing files so that a reader sees all of one or none of it."""
+"""Writing files so that a reader sees all of one or none of it, and finding the cache."""
 
+import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 
 @contextmanager
@@ -24,3 +27,11 @@ def write_text(path: str | PathLike[str], text: str) -> None:
     """Write UTF-8 text atomically."""
     with atomic_path(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def cache_folder(*parts: str) -> Path | None:
+    """A folder in the cache of compiled kernels, or None if it cannot be written."""
+    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("fuzzyrules"), *parts)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else None

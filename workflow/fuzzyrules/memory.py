@@ -1,15 +1,56 @@
-"""Refusing work that would exhaust the machine, before it starts."""
+"""Refusing work that would exhaust the memory, before it starts."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 import psutil
 
-from fuzzyrules.errors import InputError
+from fuzzyrules.errors import TooLargeError
+
+OWN_CGROUPS, CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def require_memory(n_bytes: float, what: str, remedy: str) -> None:
     """Raise `InputError` if `what` needs more than half of the memory that is free."""
-    allowed = psutil.virtual_memory().available / 2
+    allowed = free_memory() / 2
     if n_bytes > allowed:
-        raise InputError(
+        raise TooLargeError(
             f"{what} would need {n_bytes / 1e9:.1f} GB of memory, "
             f"and {allowed / 1e9:.1f} GB can be spared. {remedy}"
         )
+
+
+def free_memory() -> int:
+    """The bytes that are free on the machine, and within the limits of a job or a container."""
+    used = psutil.Process().memory_info().rss
+    left = [limit - used for limit in (*_slurm_limits(), *_cgroup_limits())]
+    return max(0, min([psutil.virtual_memory().available, *left]))
+
+
+def _slurm_limits() -> Iterator[int]:
+    """What the job asked for, which a cluster may enforce without cgroups. 0 is the whole node."""
+    per_node, per_cpu, cpus = (
+        int(text) if (text := os.environ.get(f"SLURM_{name}", "")).isdecimal() else 0
+        for name in ("MEM_PER_NODE", "MEM_PER_CPU", "CPUS_ON_NODE")
+    )
+    if megabytes := per_node or per_cpu * max(cpus, 1):
+        yield megabytes * 2**20
+
+
+@cache
+def _cgroup_limits() -> list[int]:
+    """The limits of this process's control group, and of those above it, in either version."""
+    limits = []
+    for line in OWN_CGROUPS.read_text().splitlines() if OWN_CGROUPS.exists() else []:
+        _, controllers, path = line.split(":", 2)
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        group = Path(path.lstrip("/"))
+        name = "memory.limit_in_bytes" if controllers else "memory.max"
+        for folder in (group, *group.parents):
+            with suppress(OSError, ValueError):  # not visible from here, or "max"
+                limits.append(int((CGROUP_ROOT / controllers / folder / name).read_text()))
+    return limits

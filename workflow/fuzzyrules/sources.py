@@ -1,4 +1,4 @@
-"""Hashes of source files, so that edited code reruns its jobs and recompiles its kernels."""
+"""Hashes of source files, so that edited code refits its learners and recompiles its kernels."""
 
 import ast
 import hashlib
@@ -9,9 +9,17 @@ from pathlib import Path
 PACKAGE_ROOT = Path(__file__).parent.parent
 
 
-def fingerprint(*modules: str, root: Path = PACKAGE_ROOT) -> str:
-    """Hash `modules` and all that they import from under `root`, without running any of it."""
-    return digest(imported_files(*modules, root=root))
+def fingerprint(module: str) -> str:
+    """Hash one of our modules and all that it imports of ours, without running any of it."""
+    found: set[Path] = set()
+    pending = [module]
+    while pending:
+        name = pending.pop()
+        is_ours = name.startswith(f"{__package__}.")
+        if is_ours and (file := source_file(name, PACKAGE_ROOT)) and file not in found:
+            found.add(file)
+            pending += imports(file, PACKAGE_ROOT)
+    return digest(found)
 
 
 def digest(files: Iterable[Path]) -> str:
@@ -20,39 +28,44 @@ def digest(files: Iterable[Path]) -> str:
     return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
-def imported_files(*modules: str, root: Path = PACKAGE_ROOT) -> set[Path]:
-    """The source files of `modules` and of all that they import from under `root`."""
-    found: set[Path] = set()
-    pending = list(modules)
-    while pending:
-        file = _source_file(pending.pop(), root)
-        if file and file not in found:
-            found.add(file)
-            pending.extend(_imports(file, root, file.stat().st_mtime_ns))
-    return found
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _source_file(module: str, root: Path) -> Path | None:
-    # Under site-packages the root holds every library too; those are pinned by version instead.
-    if root == PACKAGE_ROOT and not module.startswith(f"{__package__}."):
-        return None
+def source_file(module: str, root: Path) -> Path | None:
     stem = root.joinpath(*module.split("."))
     candidates = (stem / "__init__.py", stem.parent / f"{stem.name}.py")
     return next((file for file in candidates if file.is_file()), None)
 
 
+def imports(file: Path, root: Path) -> tuple[str, ...]:
+    """The dotted names that a file imports, anywhere in it. Not all of them are modules."""
+    return _imports(file.read_bytes(), file, root)
+
+
 @cache
-def _imports(file: Path, root: Path, _modified: int) -> tuple[str, ...]:
+def _imports(source: bytes, file: Path, root: Path) -> tuple[str, ...]:
     package = file.parent.relative_to(root).parts
-    return tuple(_imported_names(ast.parse(file.read_bytes(), str(file)), package))
-
-
-def _imported_names(tree: ast.Module, package: tuple[str, ...]) -> Iterator[str]:
-    for node in ast.walk(tree):
+    names: list[str] = []
+    # A package that imports its contents on demand names them for type checkers alone.
+    for node in _statements(ast.parse(source, str(file)), file.name == "__init__.py"):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             parents = package[: len(package) - node.level + 1] if node.level else ()
-            parts = [*parents, node.module] if node.module else [*parents]
-            yield ".".join(parts)
-            yield from (".".join([*parts, alias.name]) for alias in node.names)
+            module = ".".join([*parents, node.module] if node.module else parents)
+            names += [module, *(f"{module}.{alias.name}" for alias in node.names)]
+    return tuple(names)
+
+
+def _statements(node: ast.AST, for_types_too: bool) -> Iterator[ast.AST]:
+    match node:
+        case ast.If(test=ast.Name("TYPE_CHECKING")) if not for_types_too:
+            children: Iterable[ast.AST] = node.orelse
+        case _:
+            children = ast.iter_child_nodes(node)
+    for child in children:
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child, for_types_too)

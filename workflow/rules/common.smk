@@ -1,101 +1,81 @@
-# Paths, and the glue between Snakemake's wildcards and the plan.
+# Paths, and the functions that look a job's wildcards up in the plan.
 
-import re
-import sys
-import time
+from fuzzyrules.data.catalog import BUILT_IN
+from fuzzyrules.pipeline import resources as needs
+from fuzzyrules.pipeline.schedule import FAMILIES, compiled_note
 
-from snakemake.settings.enums import RerunTrigger
+plan, schedule = session.plan, session.schedule
 
-from fuzzyrules.pipeline import messages, outdir, reruns, resources as needs
-
-STARTED = time.time()
 ENVIRONMENT = Path(workflow.basedir, "envs", "fuzzyrules.yaml")
-
-LOGS = plan.outdir / "logs"
-WORK = plan.outdir / "work"
-ROWS = str(WORK / "data/{dataset}/rows.npz")
-FACTS = str(plan.facts("{dataset}"))
-KERNELS = str(WORK / "warm/{family}.json")
-SCORES = str(WORK / "scores/{dataset}.json")
+OUT = plan.outdir
+LOGS = OUT / "logs"
+WORK = schedule.work
+DATASETS = list(plan.datasets.values())
+TABLE, FIGURE = (".csv", ".md", ".tex"), (".png", ".pdf")
+FIRST = 10**7  # a priority above that of any batch
 
 
 wildcard_constraints:
+    source="[^/]+",
     dataset="[^/]+",
-    stage="grid|compare",
-    name="[^/]+",
-    batch="[^/]+",
+    batch=r"\d+",
 
 
-def say(text):
-    print(text, flush=True)
+def batch(wildcards):
+    batches = (
+        schedule.grid[wildcards.dataset] if "dataset" in wildcards.keys() else schedule.comparison
+    )
+    return batches[wildcards.batch]
 
 
-def receipt(job):
-    return reruns.receipt(plan, job)
+def batch_inputs(wildcards):
+    """Its rows and kernels. Their being newer is no reason to fit again."""
+    job = batch(wildcards)
+    rows = schedule.data_jobs(series.data for series in job.parts)
+    return [*map(ancient, rows + schedule.compile_jobs(job)), *schedule.if_due(job)]
 
 
-def final_outputs(wildcards):
-    """Also the first moment at which there is a graph of jobs to tell what else is due."""
-    if_changed = RerunTrigger.PARAMS in workflow.rerun_triggers
-    workflow.dag.forcefiles.update(reruns.due(plan, if_changed))
-    return [*rules.report.output, *rules.gather.output]
+def in_order(wildcards):
+    """Early splits go first, so that a time-out spares the later ones."""
+    return FIRST // 2 - int(wildcards.batch)
 
 
-def drop_default_rate_limit():
-    """Its timers multiply with each finished job, until Snakemake itself fills a core."""
-    limit = workflow.scheduler.job_rate_limiter
-    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
-        workflow.scheduler.job_rate_limiter = None
+def datasets_of(wildcards):
+    return [plan.datasets[wildcards.dataset]] if "dataset" in wildcards.keys() else DATASETS
 
 
-def dataset_pattern(own):
-    """Matches the user's own data sets, or else the built-in ones."""
-    names = [name for name in plan.datasets if bool(plan.sources(name)) == own]
-    return "|".join(map(re.escape, names)) or "(?!)"
+def rows(wildcards):
+    return schedule.data_jobs(datasets_of(wildcards)) + schedule.plan_input
 
 
-def source_mb(wildcards):
-    return needs.source_mb(plan.sources(wildcards.dataset))
+def grid_fits(wildcards):
+    names = [data.name for data in datasets_of(wildcards)]
+    jobs = [schedule.fit_jobs(f"fit_grid/{name}", schedule.grid[name]) for name in names]
+    return flatten(jobs)
 
 
-def fit_job(wildcards):
-    return plan.fit_jobs(wildcards.dataset)[job_name(wildcards)]
+def learner_fits(wildcards):
+    return schedule.fit_jobs("fit_learners", schedule.comparison)
 
 
-def job_name(wildcards):
-    return f"{wildcards.stage}/{wildcards.name}/{wildcards.batch}"
+def paper_outputs(wildcards):
+    """The paper's tables and figures that this config has the fits for."""
+    files = [*rules.table2.output]
+    if plan.config.clustering:
+        files += rules.table3.output + expand(rules.accuracy_vs_n.output, dataset=plan.datasets)
+        if any(each.is_named and each.name in BUILT_IN for each in plan.config.datasets):
+            files += rules.table4.output
+    return files
 
 
-def pending_fit_jobs():
-    jobs = [job for job in workflow.dag.needrun_jobs() if job.rule.name == "fit"]
-    return [(job.wildcards.dataset, job_name(job.wildcards)) for job in jobs]
+def mem_mb(wildcards, attempt):
+    return needs.mem_mb(schedule.sources.get(wildcards.get("source"), DATASETS), attempt)
 
 
-def has_run(rule):
-    return any(job.rule.name == rule for job in workflow.dag.finished_jobs)
+def minutes(wildcards, attempt):
+    if source := wildcards.get("source"):
+        return needs.minutes(schedule.sources[source], attempt)
+    return needs.minutes(DATASETS, attempt, N_FITS)
 
 
-def kernels(wildcards):
-    family = fit_job(wildcards).family
-    return expand(KERNELS, family=[family] if family else [])
-
-
-def batches(wildcards):
-    jobs = sorted(plan.fit_jobs(wildcards.dataset))
-    return [f"{WORK}/fits/{wildcards.dataset}/{job}.json" for job in jobs]
-
-
-def fit_mem_mb(wildcards, attempt):
-    return needs.fit_mem_mb(fit_job(wildcards), plan.facts(wildcards.dataset), attempt)
-
-
-def fit_minutes(wildcards, attempt):
-    return needs.fit_minutes(fit_job(wildcards), plan.facts(wildcards.dataset), attempt)
-
-
-def mem_mb_for_input(wildcards, input, attempt):
-    return needs.mem_mb(input.size_mb, attempt)
-
-
-def minutes_for_input(wildcards, input, attempt):
-    return needs.minutes(input.size_mb, attempt)
+N_FITS = plan.count_fits()

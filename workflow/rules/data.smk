@@ -1,47 +1,31 @@
+# The data sets, checked and put into the store.
+
+
 rule fetch:
-    """A built-in data set, on the submitting host: compute nodes often have no network."""
+    """A named set or a suite, on the submitting host: compute nodes often have no network."""
+    input:
+        lambda wildcards: schedule.if_due(wildcards.source),
     output:
-        rows=ROWS,
-        facts=FACTS,
-        receipt=receipt("data/{dataset}"),
+        WORK / "jobs/fetch/{source}",
     log:
-        LOGS / "data/{dataset}.log",
-    wildcard_constraints:
-        dataset=dataset_pattern(own=False),
-    priority: 100
+        LOGS / "fetch/{source}.log",
+    priority: FIRST
     localrule: True
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=mem_mb_for_input,
-        runtime=minutes_for_input,
+        mem_mb=mem_mb,
+        runtime=minutes,
     params:
-        call=lambda wildcards: plan.data_call(wildcards.dataset),
-    message:
-        "Fetching {wildcards.dataset}"
+        datasets=lambda wildcards: schedule.sources[wildcards.source],
+        work=WORK,
     script:
-        "../scripts/job.py"
+        "../scripts/store_rows.py"
 
 
-rule read:
-    """A file of the user's. The call names it and its hash: an input would go by its date."""
+use rule fetch as read with:
     output:
-        rows=ROWS,
-        facts=FACTS,
-        receipt=receipt("data/{dataset}"),
+        WORK / "jobs/read/{source}",
     log:
-        LOGS / "data/{dataset}.log",
-    wildcard_constraints:
-        dataset=dataset_pattern(own=True),
-    priority: 100
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=lambda wildcards, attempt: needs.mem_mb(source_mb(wildcards), attempt),
-        runtime=lambda wildcards, attempt: needs.minutes(source_mb(wildcards), attempt),
-    params:
-        call=lambda wildcards: plan.data_call(wildcards.dataset),
-    message:
-        "Reading {wildcards.dataset}"
-    script:
-        "../scripts/job.py"
+        LOGS / "read/{source}.log",
+    localrule: False

@@ -1,30 +1,26 @@
 """A stopwatch for CPU time that stands still while numba compiles or loads a kernel."""
 
-import mmap
 import os
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from ctypes import c_bool
 
 
 class Clock:
     """Counts the CPU seconds spent under `running`.
 
-    `is_running` can be read from the process that this one was forked from.
+    `is_running` says whether it is counting; in shared memory, another process can watch it.
     """
 
-    def __init__(self) -> None:
-        self._flag = mmap.mmap(-1, 1)
+    def __init__(self, is_running: c_bool | None = None) -> None:
+        self._is_running = c_bool() if is_running is None else is_running
         self._lock = threading.Lock()
         self._holds = 1
         self._since = 0.0
         self.seconds = 0.0
-
-    @property
-    def is_running(self) -> bool:
-        return bool(self._flag[0])
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -41,13 +37,13 @@ class Clock:
             if not self._holds:
                 self.seconds += _cpu_seconds() - self._since
             self._holds += 1
-            self._flag[0] = False
+            self._is_running.value = False
 
     def release(self) -> None:
         with self._lock:
             self._holds -= 1
             self._since = _cpu_seconds()
-            self._flag[0] = not self._holds
+            self._is_running.value = not self._holds
 
 
 def _cpu_seconds() -> float:

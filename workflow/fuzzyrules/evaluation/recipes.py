@@ -6,8 +6,7 @@ from typing import Any
 
 from sklearn.pipeline import Pipeline
 
-from fuzzyrules.errors import InputError
-from fuzzyrules.evaluation.supervisor import one_line
+from fuzzyrules.errors import InputError, one_line
 
 
 def build(value: Any) -> Any:

@@ -1,6 +1,6 @@
 """Running fits in a second process, so that one that hangs or crashes takes no other with it.
 
-This module loads no numerical library: the worker is forked, and imports what it needs itself.
+This module loads no numerical library: the worker imports what it needs itself.
 """
 
 import errno
@@ -8,121 +8,70 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from ctypes import c_bool
+from enum import StrEnum
 from multiprocessing.connection import Connection
 from typing import Any
 
 import psutil
 
-from fuzzyrules.errors import InputError
+from fuzzyrules.errors import InputError, TooLargeError, one_line
 from fuzzyrules.evaluation.clock import Clock
 
 Record = dict[str, Any]
+# A task first loads what it needs, and returns the work itself. It must be picklable.
+Task = Callable[[], Callable[[Clock], Record]]
+
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 _FULL_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_KILLED = -9  # the exit code after SIGKILL, a name that Windows lacks
 
 
-@dataclass(frozen=True)
-class Task:
-    """One fit. Once a task has had to be stopped, the rest of its `series` are not tried."""
+class Failure(StrEnum):
+    """The kinds of failure."""
 
-    series: str
-    key: Record
-    run: Callable[[Clock], Record]
+    ERROR = "error"
+    TIME = "time-out"
+    MEMORY = "memory"
+    CRASH = "crash"
+    NOT_TRIED = "not tried"
 
-
-class _StoppedError(Exception):
-    """The worker is gone, for the reason given."""
-
-
-class _CrashError(_StoppedError):
-    pass
+    def because(self, cause: str) -> Record:
+        return {"failure": cause, "kind": self}
 
 
-def supervise(
-    make_tasks: Callable[[], Sequence[Task]], time_limit: float, threads: int = 1
-) -> Iterator[Record]:
-    """Yield each task's key, joined with its result or with the cause of its `failure`.
-
-    `make_tasks` is called in each new worker. An error there, or a full disk, is no task's fault
-    and is raised. `time_limit`, in seconds, applies to what a task does under `Clock.running`.
-    """
-    worker = _Worker(make_tasks, time_limit, threads)
-    given_up: dict[str, str] = {}
-    try:
-        for number, (series, key) in enumerate(_with_second_chance(worker.launch)):
-            if series in given_up:
-                yield key | {"failure": f"not tried, since an earlier fit {given_up[series]}"}
-                continue
-            try:
-                yield key | _with_second_chance(worker.do, number)
-            except _StoppedError as stop:
-                given_up[series] = str(stop)
-                yield key | {"failure": str(stop)}
-    except _CrashError as crash:
-        raise InputError(f"Loading the learner and its data {crash}.") from None
-    finally:
-        worker.kill()
+class _LostError(Exception):
+    """The worker has ended, with this exit code."""
 
 
-def lacked_memory(cause: str) -> bool:
-    """Whether a failure tells of the machine, and so may not happen again."""
-    return "of memory" in cause or "MemoryError" in cause
+class Worker:
+    """A process that does one of `tasks` at a time, and is started again when it has been lost."""
 
-
-def one_line(error: Exception) -> str:
-    """An error as a short line; our own errors need no class name."""
-    text = " ".join(str(error).split())
-    if not isinstance(error, InputError):
-        text = f"{type(error).__name__}: {text}".removesuffix(": ")
-    return text if len(text) <= 400 else f"{text[:399]}…"
-
-
-def _with_second_chance(step: Callable[..., Any], *arguments: Any) -> Any:
-    """A worker killed from outside must not pass as a learner that fails."""
-    try:
-        return step(*arguments)
-    except _CrashError:
-        return step(*arguments)
-
-
-class _Worker:
-    """A process that does one task at a time, and is launched again when it has been lost."""
-
-    def __init__(
-        self, make_tasks: Callable[[], Sequence[Task]], time_limit: float, threads: int
-    ) -> None:
-        self._make_tasks, self._limit, self._threads = make_tasks, time_limit, threads
+    def __init__(self, tasks: Sequence[Task]) -> None:
+        self._tasks = tasks
         self._alive = False
 
-    def launch(self) -> Any:
-        """Start the process, and return each task's series and key."""
-        context = multiprocessing.get_context("fork")
-        self._clock = Clock()
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(
-            target=_serve, args=(self._make_tasks, far_end, self._clock)
-        )
-        self._process.start()
-        self._alive = True
-        far_end.close()
-        return self._reply()
+    def run(self, number: int, time_limit: float, threads: int = 1) -> Record:
+        """The task's result, or the cause and `kind` of its `failure`.
 
-    def do(self, number: int) -> Any:
-        if not self._alive:
-            self.launch()
-        with suppress(ConnectionError):  # a lost worker shows as a missing reply
-            self._pipe.send(number)
-        record, cpu_seconds = self._reply()
-        self._check_time(cpu_seconds / self._threads)
-        return record
+        An error in loading, or a full disk, is not the fault of the work and is raised.
+        `time_limit`, in seconds, applies to what the work does under `Clock.running`.
+        """
+        try:
+            with suppress(_LostError):  # it may have been killed from outside, so try once more
+                return self._attempt(number, time_limit, threads)
+            return self._attempt(number, time_limit, threads)
+        except _LostError as lost:
+            return _obituary(*lost.args)
 
-    def kill(self) -> None:
+    def close(self) -> None:
         if not self._alive:
             return
         with suppress(psutil.NoSuchProcess):
@@ -134,80 +83,94 @@ class _Worker:
         self._pipe.close()
         self._alive = False
 
-    def _reply(self) -> Any:
+    def _start(self) -> None:
+        context: Any = multiprocessing.get_context(START_METHOD)
+        self._is_timed = context.RawValue(c_bool)
+        self._pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(self._tasks, far_end, self._is_timed))
+        self._process.start()
+        self._alive = True
+        far_end.close()
+
+    def _attempt(self, number: int, time_limit: float, threads: int) -> Record:
+        if not self._alive:
+            self._start()
         try:
-            self._wait()
-            reply = self._pipe.recv()
+            self._pipe.send(number)
+            reply = self._pipe.recv() if self._answers_within(time_limit, threads) else None
         except (EOFError, OSError, psutil.NoSuchProcess):
             self._process.join(1)  # to learn how it ended
-            self.kill()
-            raise _CrashError(_obituary(self._process.exitcode)) from None
+            self.close()
+            raise _LostError(self._process.exitcode) from None
         if isinstance(reply, Exception):
             raise reply
-        return reply
+        if reply is None or reply[1] / threads > time_limit:
+            self.close()
+            return Failure.TIME.because(f"ran past its time limit of {time_limit:g} s")
+        return dict(reply[0])
 
-    def _wait(self) -> None:
-        """Return once there is a reply, counting the time that the worker computes or sleeps.
+    def _answers_within(self, time_limit: float, threads: int) -> bool:
+        """Wait for a reply, counting the time that the worker computes or sleeps.
 
         Time spent queueing for a processor is left out, so a busy machine fails no fit.
         """
         watched = psutil.Process(self._process.pid)
-        spent, cpu, wall = 0.0, sum(watched.cpu_times()[:2]), time.monotonic()
-        while not self._pipe.poll(min(0.2, max(0.01, self._limit / 10))):
+        spent, stalled, cpu, wall = 0.0, 0.0, sum(watched.cpu_times()[:2]), time.monotonic()
+        while not self._pipe.poll(min(0.2, max(0.01, time_limit / 10))):
             if not self._process.is_alive() and not self._pipe.poll():
                 raise EOFError  # its own children keep the pipe open
             cpu_before, wall_before = cpu, wall
             cpu, wall = sum(watched.cpu_times()[:2]), time.monotonic()
-            if not self._clock.is_running:
+            if not self._is_timed.value:
                 continue
-            if watched.status() == psutil.STATUS_RUNNING:
-                spent += (cpu - cpu_before) / self._threads
-            else:  # a longer gap between two looks means that the whole job was suspended
-                spent += min(wall - wall_before, 1)
-            self._check_time(spent)
-
-    def _check_time(self, seconds: float) -> None:
-        if seconds > self._limit:
-            self.kill()
-            raise _StoppedError(f"ran past its time limit of {self._limit:g} s")
+            waited = min(wall - wall_before, 1)  # any longer, and the whole job was suspended
+            # macOS and Windows call a sleeping process running, but its CPU time stands still.
+            stalled = stalled + waited if cpu - cpu_before < waited / 100 else 0
+            is_asleep = stalled > 1 or watched.status() != psutil.STATUS_RUNNING
+            spent += waited if is_asleep else (cpu - cpu_before) / threads
+            if spent > time_limit:
+                return False
+        return True
 
 
-def _obituary(exit_code: int | None) -> str:
-    if exit_code == -signal.SIGKILL:
-        return "was killed, most likely for want of memory"
-    if exit_code is not None and exit_code < 0:
-        return f"crashed ({signal.strsignal(-exit_code)})"
-    return f"ended its process with exit code {exit_code}"
+def _obituary(exit_code: int) -> Record:
+    if exit_code == _KILLED:
+        return Failure.MEMORY.because("was killed, most likely for want of memory")
+    if exit_code < 0:
+        return Failure.CRASH.because(f"crashed ({signal.strsignal(-exit_code)})")
+    return Failure.CRASH.because(f"ended its process with exit code {exit_code}")
 
 
-def _serve(make_tasks: Callable[[], Sequence[Task]], pipe: Connection, clock: Clock) -> None:
+def _serve(tasks: Sequence[Task], pipe: Connection, is_timed: c_bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the supervisor ends this process
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    gc.disable()  # the first task's imports make many objects and little garbage
     try:
-        gc.disable()  # imports make many objects and little garbage
-        tasks = make_tasks()
-        gc.freeze()
-        gc.enable()
-        pipe.send([(task.series, task.key) for task in tasks])
         while True:
-            clock.seconds = 0
-            record = _attempt(tasks[pipe.recv()], clock)
-            pipe.send((record, clock.seconds))
+            work, clock = tasks[pipe.recv()](), Clock(is_timed)
+            if not gc.isenabled():
+                gc.freeze()
+                gc.enable()
+            pipe.send((_outcome(work, clock), clock.seconds))
+    except EOFError:  # the supervisor is gone
+        return
     except (InputError, OSError) as error:
         pipe.send(error)
     except Exception:
         pipe.send(RuntimeError(f"in the worker:\n{traceback.format_exc()}"))
 
 
-def _attempt(task: Task, clock: Clock) -> Record:
+def _outcome(work: Callable[[Clock], Record], clock: Clock) -> Record:
     try:
-        return task.run(clock)
+        return work(clock)
+    except (MemoryError, TooLargeError) as error:
+        return Failure.MEMORY.because(one_line(error))
     except Exception as error:
         if isinstance(error, OSError) and error.errno in _FULL_DISK:
             raise
         if not isinstance(error, InputError):
             traceback.print_exc()  # into the job's log, for the learner's author
-        return {"failure": one_line(error)}
+        return Failure.ERROR.because(one_line(error))
 
 
 def _exit_with_parent() -> None:

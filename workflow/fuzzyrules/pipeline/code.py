@@ -1,46 +1,104 @@
-"""Hashes of the code behind a job, ours or the user's, found without running any of it."""
+"""The code behind a fit, ours or the user's, found without running any of it."""
 
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
+from itertools import accumulate
 from pathlib import Path
 
+import fuzzyrules
 from fuzzyrules import sources
 from fuzzyrules.errors import InputError
 from fuzzyrules.learners.registry import LEARNERS
 
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "scikit-fuzzy", "numba")
+# Libraries that are among those above, and libraries that compute nothing.
+_NOT_FOLLOWED = {"numpy", "scipy", "pandas", "sklearn", "skfuzzy", "numba", "llvmlite"}
+_NOT_FOLLOWED |= {"platformdirs", "psutil", "pydantic", "threadpoolctl", "yaml"}
+# Tables of names. What a name stands for is followed from the place that uses it.
+_DIRECTORIES = ("fuzzyrules", "fuzzyrules.learners.registry")
+
+
+@dataclass(frozen=True)
+class Code:
+    """Source files with their times of modification, and other libraries with their versions."""
+
+    digest: str
+    files: dict[Path, int]
+    libraries: dict[str, str]
+    folders: tuple[Path, ...]  # where the user's modules lie
+
+    def make_importable(self) -> None:
+        sys.path[:0] = [str(each) for each in self.folders if str(each) not in sys.path]
+        if (
+            self.folders
+        ):  # Python's cached bytecode misses an edit that keeps a file's size and time
+            sys.dont_write_bytecode = True
+
+    def check_unchanged(self) -> None:
+        """Or the result of an edited file would be stored under the old one's name."""
+        for file, modified in self.files.items():
+            if file.stat().st_mtime_ns != modified:
+                raise InputError(f"{file} was edited during the run")
 
 
 @cache
-def code_hash(path: str, folders: tuple[str, ...] = ()) -> str:
-    """What stands behind an import path: a hash of its sources, or a library's version."""
-    parts = re.split(r"[.:]", path)
-    modules = [".".join(parts[: length + 1]) for length in range(len(parts))]
-    if parts[0] == "fuzzyrules":
-        return sources.fingerprint(path.partition(":")[0]) if ":" in path else _all_learners()
-    root = _root(parts[0], folders)
-    if root is None or root.name in ("site-packages", "dist-packages"):
-        return " ".join(versions(_distributions().get(parts[0], [])).values())
-    try:
-        files = sources.imported_files(*modules, root=root)
-    except SyntaxError as error:
-        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
-    builds_on_ours = any(b"fuzzyrules" in file.read_bytes() for file in files)
-    return sources.digest(files) + (_all_learners() if builds_on_ours else "")
+def code_behind(paths: tuple[str, ...], folders: tuple[Path, ...] = ()) -> Code:
+    """All that some import paths lead to. The user's modules are looked for in `folders` first."""
+    pending = [path.replace(":", ".") for path in paths]
+    for top in {name.partition(".")[0] for name in pending} - sys.stdlib_module_names:
+        if not _root(top, folders):
+            raise InputError(
+                f"config: the module {top!r} is neither installed nor beside the config"
+            )
+    files, libraries, roots, seen = {}, {}, set(), set(_DIRECTORIES)
+    while pending:
+        name = pending.pop()
+        top = name.partition(".")[0]
+        if top in _NOT_FOLLOWED or not (root := _root(top, folders)):
+            continue
+        if top != "fuzzyrules" and root.name in ("site-packages", "dist-packages"):
+            libraries |= _versions_of_module(top)
+            continue
+        roots.add(root if top != "fuzzyrules" else None)
+        for module in set(accumulate(name.split("."), "{}.{}".format)) - seen:
+            seen.add(module)
+            if file := sources.source_file(module, root):
+                files[file] = file.stat().st_mtime_ns
+                pending += _imports(file, root, is_ours=top == "fuzzyrules")
+        pending += _named(name) if name.count(".") == 1 else []
+    pinned = sorted((versions(NUMERICAL_LIBRARIES) | libraries).items())
+    used = folders if roots - {None} else ()
+    return Code(f"{sources.digest(files)} {pinned} {sys.version_info[:2]}", files, libraries, used)
 
 
 def versions(distributions: Iterable[str]) -> dict[str, str]:
     return {name: _version(name) for name in distributions}
 
 
-def libraries_behind(paths: Iterable[str]) -> list[str]:
-    """The installed distributions that some import paths lead into."""
-    tops = {re.split(r"[.:]", path)[0] for path in paths} - {"fuzzyrules"}
-    return sorted({name for top in tops for name in _distributions().get(top, [])})
+def _imports(file: Path, root: Path, is_ours: bool) -> list[str]:
+    try:
+        names = list(sources.imports(file, root))
+    except SyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+    if not is_ours:
+        text = file.read_text(encoding="utf-8", errors="replace")
+        names += re.findall(r"""(?:import_module|__import__)\(\s*["'](\w[\w.]*)["']""", text)
+        names += _named(text)
+    return names
+
+
+def _named(text: str) -> Iterator[str]:
+    """Our modules that a text may reach by the names at the top of our package."""
+    words = set(re.findall(r"\w+", text))
+    paths = [path for name, path in fuzzyrules._LAZY.items() if name in words]
+    paths += LEARNERS.values() if words & {"make_learner", "learner_class"} else []
+    return (path.partition(":")[0] for path in paths if "fuzzyrules" in words)
 
 
 _version = cache(metadata.version)
@@ -48,17 +106,24 @@ _distributions = cache(metadata.packages_distributions)
 
 
 @cache
-def _all_learners() -> str:
-    return sources.fingerprint(*(path.partition(":")[0] for path in LEARNERS.values()))
+def _versions_of_module(top: str) -> dict[str, str]:
+    try:
+        return versions([top])
+    except metadata.PackageNotFoundError:  # the slow way, where the two names differ
+        return versions(_distributions().get(top, []))
 
 
-def _root(top: str, folders: tuple[str, ...]) -> Path | None:
-    """The folder that holds a top-level module; None for one built into Python."""
-    beside = PathFinder.find_spec(top, [str(Path(folder).absolute()) for folder in folders])
+@cache
+def _root(top: str, folders: tuple[Path, ...]) -> Path | None:
+    """The folder that holds a top-level module; None for one that is Python's own, or absent."""
+    if top == "fuzzyrules":
+        return sources.PACKAGE_ROOT
+    spec = PathFinder.find_spec(top, list(map(str, folders)))
     # As on import, a mere folder of that name yields to an installed package.
-    spec = beside if beside and beside.origin else (top.isidentifier() and find_spec(top)) or beside
-    if not spec:
-        raise InputError(f"config: the module {top!r} is neither installed nor beside the config")
-    if spec.submodule_search_locations:
+    if not (spec and spec.origin):
+        if top in sys.stdlib_module_names or not top.isidentifier() or top == "__main__":
+            return None
+        spec = find_spec(top) or spec
+    if spec and spec.submodule_search_locations:
         return Path(next(iter(spec.submodule_search_locations))).parent
-    return Path(spec.origin).parent if spec.origin and spec.has_location else None
+    return Path(spec.origin).parent if spec and spec.origin and spec.has_location else None

@@ -355,7 +355,7 @@ class Config(Section):
     rank_by: str | None = None
     positive: Label | None = None
     control: str | None = None
-    fits_per_job: Count = 90
+    fits_per_job: Count | None = None
     time_limit: Positive = 600
 
     @property

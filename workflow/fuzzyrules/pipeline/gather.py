@@ -1,62 +1,131 @@
-"""The rule `gather`: the data sets' scores, joined into the run's CSV files and run.json."""
+"""From the store to a run's tables and its record, run.json."""
 
 import json
 import platform
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fuzzyrules.errors import InputError
+from fuzzyrules.evaluation.supervisor import Record
+from fuzzyrules.export.escaping import spreadsheet_text
 from fuzzyrules.files import write_text
-from fuzzyrules.pipeline import outdir
-from fuzzyrules.report.results import COLUMNS, RunRecord
+from fuzzyrules.pipeline.store import Data, Fit, Series
+from fuzzyrules.results.folder import Results
+from fuzzyrules.results.origin import current_origin
+from fuzzyrules.results.schema import COLUMNS, DatasetRecord, RunRecord
+
+Tables = dict[str, list[Record]]
 
 _COLUMNS = {name: list(columns) for name, columns in COLUMNS.items()} | {
     "tuning": ["dataset", "learner", "split", "parameter", "value"]
 }
-_WHOLE = ("split", "rules", "conditions")  # gaps would otherwise turn them into 3.0
+# A missing value among them would otherwise turn 3 into 3.0.
+_WHOLE = ("split", "rules", "conditions", "features_used", "fuzzy_sets")
 
 
-def gather(
-    scores: list[Path],
-    run: Path,
-    tables: list[Path],
-    config: dict[str, Any],
-    versions: dict[str, str],
-    learners: list[dict[str, Any]],
-) -> None:
-    datasets, parts = [], defaultdict(list)
-    for path in scores:
-        scored = json.loads(path.read_bytes())
-        datasets.append(scored["dataset"])
-        for name, rows in scored["tables"].items():
-            if rows:
-                parts[name].append(pd.DataFrame(rows).assign(dataset=datasets[-1]["name"]))
-    for dropped in set(outdir.owners(run.parent)) - {outdir.REPORT, *(d["name"] for d in datasets)}:
-        outdir.withdraw(run.parent, dropped)
-    if all(each.get("missing") for each in datasets):
-        first = datasets[0]
+def gather(outdir: Path, run: dict[str, Any], scores: Path, grid_failures: Path) -> None:
+    """Write run.json and failures.csv. `run` is what the plan knows."""
+    scored = json.loads(scores.read_bytes())
+    if all(each.get("missing") for each in scored["datasets"]):
+        first = scored["datasets"][0]
         raise InputError(f"No data set could be had. {first['name']}: {first['missing']}")
-
-    joined = {name: _join(parts[name], columns) for name, columns in _COLUMNS.items()}
-    comparison = joined["comparison"]
-    metrics = [name for name in comparison if name not in _COLUMNS["comparison"]]
-    search = _join(parts["search"], ["dataset"]).drop(columns="dataset")
-    search = search.rename(columns={name: f"search_{name}" for name in comparison})
-    joined["comparison"] = comparison.join(search)
-    for path in tables:
-        write_text(path, joined[path.stem].to_csv(index=False))
-    record = {"config": config, "datasets": datasets, "learners": learners, "metrics": metrics}
-    record["versions"] = {"python": platform.python_version()} | versions
-    write_text(run, RunRecord.model_validate(record).model_dump_json(indent=2) + "\n")
+    order = [each["name"] for each in scored["datasets"]]
+    failures = json.loads(grid_failures.read_bytes()) + scored.pop("failures")
+    failures.sort(key=lambda row: order.index(row["dataset"]))
+    write_tables(outdir, failures=table("failures", failures))
+    versions = {"python": platform.python_version()} | run["versions"]
+    record = RunRecord(**run | scored | {"versions": versions, "origin": current_origin()})
+    write_text(outdir / "run.json", record.model_dump_json(indent=2) + "\n")
 
 
-def _join(parts: list[pd.DataFrame], first: list[str]) -> pd.DataFrame:
-    """One table, with the columns `first` and then any others."""
-    table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
-    table = table.reindex(columns=list(dict.fromkeys([*first, *table])))
-    for name in table.columns.intersection(_WHOLE):
-        table[name] = table[name].astype(float).convert_dtypes()
-    return table
+def gather_grid(outdir: Path, grid: list[Series], failures: Path) -> None:
+    rows = _grid_rows(grid)
+    timings, convergence = (table(name, rows[name]) for name in ("timings", "convergence"))
+    write_tables(outdir, grid=table("grid", rows["grid"]), timings=timings, convergence=convergence)
+    write_text(failures, json.dumps(rows["failures"]))
+
+
+def grid_results(
+    outdir: Path, config: dict[str, Any], datasets: list[Data], grid: Iterable[Series] = ()
+) -> Results:
+    """As much of a run as the paper's tables and figures need."""
+    run = RunRecord(config=config, datasets=[DatasetRecord(**dataset_record(d)) for d in datasets])
+    rows = _grid_rows(grid)
+    found = {name: table(name, rows[name]).astype(COLUMNS[name]) for name in ("grid", "failures")}
+    return Results(outdir, run, **found)
+
+
+def dataset_record(data: Data) -> Record:
+    """The fields of a data set's `DatasetRecord`."""
+    from fuzzyrules.evaluation.metrics import positive_position  # scikit-learn is slow to import
+    from fuzzyrules.evaluation.splits import rare_class_notes
+    from fuzzyrules.pipeline.protocol import describe, rows_and_splits
+
+    facts = data.facts()
+    record = {"name": data.name} | {
+        k: v for k, v in facts.items() if k in DatasetRecord.model_fields
+    }
+    if facts.get("missing"):
+        return record
+    rows, splits = rows_and_splits(data.rows, **data.splitting)
+    positive = positive_position(list(rows.classes), data.positive)
+    return record | {
+        "positive": None if positive is None else facts["classes"][positive],
+        "protocol": describe(rows, data.protocol, len(splits)),
+        "train_rows": np.mean([len(split.train) for split in splits]),
+        "test_rows": np.mean([len(split.test) for split in splits]),
+        "notes": facts.get("notes", []) + rare_class_notes(rows.y, splits),
+    }
+
+
+def failure_row(series: Series, fit: Fit, record: Record) -> Record:
+    cell = f"at N = {fit.n_clusters}: " if fit.n_clusters else ""
+    return {
+        "dataset": series.data.name,
+        "learner": f"{series.name} grid" if fit.n_clusters else series.name,
+        "split": fit.split,
+        "cause": spreadsheet_text(cell + record["failure"]),
+        "kind": record["kind"],
+    }
+
+
+def table(name: str, rows: list[Record]) -> pd.DataFrame:
+    """The rows of one of a run's CSV files, with its usual columns first."""
+    frame = pd.DataFrame(rows)
+    frame = frame.reindex(columns=list(dict.fromkeys([*_COLUMNS[name], *frame])))
+    for column in frame.columns.intersection(_WHOLE):
+        frame[column] = frame[column].astype(float).convert_dtypes()
+    return frame
+
+
+def write_tables(outdir: Path, **tables: pd.DataFrame) -> None:
+    for name, frame in tables.items():
+        write_text(outdir / f"{name}.csv", frame.to_csv(index=False))
+
+
+def _grid_rows(grid: Iterable[Series]) -> Tables:
+    tables: Tables = defaultdict(list)
+    for series in grid:
+        who, curves = {"dataset": series.data.name, "method": series.name}, defaultdict(list)
+        for fit, record in series.records():
+            if "failure" in record:
+                tables["failures"].append(failure_row(series, fit, record))
+                continue
+            record |= who | {"n_clusters": fit.n_clusters, "seed": fit.split}
+            for name in ("grid", "timings"):
+                tables[name].append({column: record[column] for column in COLUMNS[name]})
+            curves[fit.split].append(record["convergence"])
+        for seed, each in curves.items():
+            # A search of the user's may stop early; its best so far then stands.
+            longest = max(map(len, each))
+            padded = [curve + curve[-1:] * (longest - len(curve)) for curve in each if curve]
+            tables["convergence"] += [
+                who | {"seed": seed, "generation": generation, "train_accuracy": mean}
+                for generation, mean in enumerate(np.mean(padded, 0).round(6) if padded else [])
+            ]
+    return tables

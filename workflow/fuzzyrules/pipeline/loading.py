@@ -1,7 +1,7 @@
 """From what Snakemake read to a checked `Config`, or to one line that says what is wrong."""
 
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -55,24 +55,27 @@ def read_config(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: {error}") from None
 
 
-def check_config(settings: Mapping[str, Any], source: str = "config") -> Config:
-    """The settings as a `Config`; the first fault is an `InputError` that names `source`."""
+def check_config(
+    settings: Mapping[str, Any], source: str = "config", stated: Iterable[str] | None = None
+) -> Config:
+    """The settings as a `Config`; the first fault is an `InputError` that names `source`.
+
+    `stated` are the keys that the user gave, if `settings` has the defaults too.
+    """
     try:
-        return Config.model_validate(settings)
+        context = {"stated": set(settings if stated is None else stated)}
+        return Config.model_validate(settings, context=context)
     except ValidationError as error:
         raise InputError(source + _describe(error.errors()[0], settings)) from None
 
 
-def source_folder(key: str, files: Sequence[Path], overrides: Mapping[str, Any]) -> Path:
-    """The folder of the config file that has the last word on `key`.
+def source_folders(files: Sequence[Path], overrides: Iterable[str]) -> dict[str, Path]:
+    """For each key that the user gave, the folder of the config file with the last word on it.
 
-    For a key given on the command line, or nowhere, it is the working directory.
+    For a key given on the command line, it is the working directory.
     """
-    if key not in overrides:
-        for file in reversed(files):
-            if key in read_config(Path(file)):
-                return Path(file).absolute().parent
-    return Path.cwd()
+    folders = {key: file.absolute().parent for file in files for key in read_config(file)}
+    return folders | dict.fromkeys(overrides, Path.cwd())
 
 
 def _describe(error: ErrorDetails, settings: Mapping[str, Any]) -> str:

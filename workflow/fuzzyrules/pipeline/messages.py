@@ -1,42 +1,43 @@
 """What a run says when it starts and when it ends."""
 
 import csv
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
-from fuzzyrules.evaluation.supervisor import lacked_memory
+from fuzzyrules.evaluation.supervisor import Failure
 from fuzzyrules.pipeline.jobs import ERROR
-from fuzzyrules.pipeline.outdir import read_facts
 from fuzzyrules.pipeline.plan import Plan
+from fuzzyrules.pipeline.store import Series
 
 MOST_LINES = 10
 
 
-def opening(plan: Plan, pending: Iterable[tuple[str, str]]) -> str:
-    """`pending` names the data set and the job of each fitting job that is about to run."""
-    fits: Counter[str] = Counter()
-    for dataset, job in pending:
-        fits[job.partition("/")[0]] += plan.fit_jobs(dataset)[job].fits
+def opening(plan: Plan, due: list[Series]) -> str:
+    """`due` has the series of each fit that is about to be made."""
+    of_grid = sum(series.counts is not None for series in due)
+    # Rows that are read again may turn out to be the same, and then their fits are found.
+    unread = {series for series in due if not series.data.facts()}
+    about = "up to " * any(series.folder.exists() for series in unread)
     line = (
-        f"This run makes {_count(fits.total(), 'fit')}: {fits['grid']:,} for the grid of "
-        f"clustering methods and {fits['compare']:,} for the comparison of learners."
+        f"This run makes {about}{_count(len(due), 'fit')}: {of_grid:,} for the grid of "
+        f"clustering methods and {len(due) - of_grid:,} for the comparison of learners."
     )
-    return f"{line} {extent(plan)}" if fits.total() < plan.count_fits() else line
+    return f"{line} {extent(plan)}" if len(due) < plan.count_fits() else line
 
 
 def extent(plan: Plan) -> str:
     return f"The whole experiment has {_count(plan.count_fits(), 'fit')}."
 
 
-def closing(plan: Plan, reported: bool) -> str:
+def closing(plan: Plan, since: float) -> str:
     """The headline, whatever is missing or failed, and where the outputs are."""
     summary = plan.outdir / "summary.txt"
-    if not reported:  # the summary, if there is one, is an earlier run's
+    if not (summary.exists() and summary.stat().st_mtime >= since):
         return f"The outputs so far are in {plan.outdir}."
     lines = ["", summary.read_text(encoding="utf-8").rstrip(), ""]
-    for name in plan.datasets:
-        if cause := read_facts(plan.facts(name)).get("missing"):
+    for name, data in plan.datasets.items():
+        if cause := data.facts().get("missing"):
             lines.append(f"Missing: {name} ({cause}). The next run tries again.")
     lines += _at_most(list(_failures(plan.outdir / "failures.csv")))
     lines.append(f"Report: {plan.outdir / 'report.html'}")
@@ -51,7 +52,7 @@ def errors(outdir: Path, since: float) -> str:
         if log.stat().st_mtime >= since:
             last = log.read_text(errors="replace").rstrip().rpartition("\n")[2]
             lines |= {last: None} if last.startswith(ERROR) else {}
-    advice = "Finished jobs are kept: the same command goes on from here."
+    advice = "Finished fits are kept: the same command goes on from here."
     return "\n".join(["", *_at_most(list(lines)), advice])
 
 
@@ -64,7 +65,7 @@ def _failures(path: Path) -> Iterator[str]:
     for learner, rows in by_learner.items():
         others = len({row["dataset"] for row in rows}) - 1
         where = rows[0]["dataset"] + (f" and {_count(others, 'more set')}" if others else "")
-        again = " (the next run tries again)" * lacked_memory(rows[0]["cause"])
+        again = " (the next run tries again)" * (rows[0]["kind"] == Failure.MEMORY)
         yield f"Failed: {learner} on {where}, {_count(len(rows), 'fit')}: {rows[0]['cause']}{again}"
 
 

@@ -1,19 +1,19 @@
-"""The output folder: telling our files from the user's, and this run's from an earlier one's."""
+"""The output folder: keeping other runs out of it, and telling our files from the user's."""
 
 import json
-from collections.abc import Iterable
-from contextlib import suppress
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from fuzzyrules.errors import InputError
 from fuzzyrules.files import write_text
 
 TABLES = ("grid", "timings", "convergence", "comparison", "failures", "confusion", "tuning")
-FOLDERS = ("tables", "figures", "models", "predictions", "splits", "logs", "work")
+FOLDERS = ("tables", "figures", "models", "predictions", "splits", "logs")
 FILES = ("report.html", "summary.txt", "run.json", *(f"{name}.csv" for name in TABLES))
-MARKER = "work/fuzzyrules.txt"
-REPORT = "_report"  # a ledger's owner that no data set can be named after
+_LABEL = "work/fuzzyrules.txt"
+_WRITTEN = "work/written.txt"  # the splits, predictions and models, which no rule can declare
 
 
 def check(outdir: Path, sources: Iterable[Path]) -> None:
@@ -22,76 +22,87 @@ def check(outdir: Path, sources: Iterable[Path]) -> None:
         raise InputError("config, outdir: Snakemake cannot write to a path with braces in it")
     if any(path.is_file() for path in (outdir, *outdir.parents)):
         raise InputError(f"config, outdir: {outdir} is a file, or lies under one")
-    ours = [outdir.resolve() / name for name in (*FILES, *FOLDERS)]
+    ours = [outdir.resolve() / name for name in (*FILES, *FOLDERS, "work")]
     for source in sources:
         if set(ours) & {source.resolve(), *source.resolve().parents}:
             raise InputError(f"{source} lies where the run writes; move it, or set another outdir")
     taken = [path for path in ours if path.is_file() or any(path.glob("[!.]*"))]
-    if taken and not _is_ours(outdir):
+    if taken and not is_ours(outdir):
         raise InputError(
             f"{outdir / taken[0].name} is not from fuzzyrules, and the run would write there; "
             "move it, or set another outdir"
         )
 
 
-def claim(outdir: Path) -> None:
-    """Mark the folder as ours, and clear away what a killed run left half written."""
-    write_text(
-        outdir / MARKER, "Intermediate files of fuzzyrules. Without them a run starts anew.\n"
-    )
-    for path in outdir.glob(".partial-*"):
-        path.unlink(missing_ok=True)
-    for folder in FOLDERS:
-        for path in (outdir / folder).rglob(".partial-*"):
-            path.unlink(missing_ok=True)
-
-
-def read_facts(path: Path) -> dict[str, Any]:
-    """What is known of a data set so far."""
-    with suppress(FileNotFoundError, json.JSONDecodeError):
-        return dict(json.loads(path.read_bytes()))
-    return {}
-
-
-def owners(outdir: Path) -> list[str]:
-    """The data sets that have published files here, and the report."""
-    return [ledger.stem for ledger in outdir.glob("work/published/[!.]*.json")]
-
-
-def published(outdir: Path, owner: str) -> list[Path]:
-    """The files that a job wrote, most of which Snakemake knows nothing of."""
-    ledger = _ledger(outdir, owner)
-    return [outdir / name for name in json.loads(ledger.read_bytes())] if ledger.exists() else []
-
-
-def record(outdir: Path, owner: str, files: Iterable[Path]) -> None:
-    names = [str(file.relative_to(outdir)) for file in files]
-    write_text(_ledger(outdir, owner), json.dumps(names))
-
-
-def publish(outdir: Path, owner: str, path: Path, text: str) -> None:
-    """Write a file, having noted it first, so that a kill leaves none that we do not know of."""
-    record(outdir, owner, [*published(outdir, owner), path])
-    write_text(path, text)
-
-
-def withdraw(outdir: Path, owner: str) -> None:
-    """Delete what `owner` published, and the folders that this leaves empty."""
-    for file in published(outdir, owner):
-        file.unlink(missing_ok=True)
-        if file.parent.name == owner and file.parent.parent != outdir:
-            with suppress(OSError):
-                file.parent.rmdir()
-    _ledger(outdir, owner).unlink(missing_ok=True)
-
-
-def _ledger(outdir: Path, owner: str) -> Path:
-    return outdir / "work" / "published" / f"{owner}.json"
-
-
-def _is_ours(outdir: Path) -> bool:
+def is_ours(outdir: Path) -> bool:
     with suppress(OSError, ValueError, KeyError, TypeError):
-        return (outdir / MARKER).exists() or bool(
+        return (outdir / _LABEL).exists() or bool(
             json.loads((outdir / "run.json").read_bytes())["versions"]["fuzzyrules"]
         )
     return False
+
+
+def claim(outdir: Path) -> object:
+    """Lock the folder until the returned object or this process is gone, and tidy it."""
+    from filelock import FileLock, Timeout  # jobs need not load it
+
+    (outdir / "work").mkdir(parents=True, exist_ok=True)
+    (outdir / _LABEL).touch()
+    lock = FileLock(outdir / "work" / "lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"Another run is writing to {outdir}; wait for it to end, or set another outdir"
+        ) from None
+    for pattern in ("", *(f"{folder}/**/" for folder in FOLDERS)):
+        for half_written in outdir.glob(f"{pattern}.partial-*"):
+            half_written.unlink(missing_ok=True)
+    _upgrade(outdir)
+    return lock
+
+
+@contextmanager
+def publishing(outdir: Path) -> Iterator[Callable[[Path, str], None]]:
+    """Yield a function that writes a file. At the end, delete those of earlier runs."""
+    written = []
+
+    def publish(path: Path, text: str) -> None:
+        written.append(path.relative_to(outdir).as_posix())
+        _note(outdir, written[-1:])  # first, so that a kill leaves no file that we don't know of
+        write_text(path, text)
+
+    yield publish
+    # Where case makes no difference, a learner renamed from Mine to mine has the same files.
+    current = {(outdir / name).stat().st_ino for name in written}
+    for path in {outdir / name for name in _noted(outdir)}:
+        with suppress(OSError):  # it is gone already, or its folder holds other files
+            if path.stat().st_ino not in current:
+                path.unlink()
+                path.parent.rmdir()
+    write_text(outdir / _WRITTEN, "".join(f"{name}\n" for name in written))
+
+
+def lacks_files(outdir: Path) -> bool:
+    """Whether an output has been deleted that Snakemake does not know of."""
+    of_report = outdir / ".report-files.json"
+    names = [*_noted(outdir), *(json.loads(of_report.read_bytes()) if of_report.exists() else [])]
+    return not all((outdir / name).exists() for name in names)
+
+
+def _noted(outdir: Path) -> list[str]:
+    path = outdir / _WRITTEN
+    return path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+
+
+def _note(outdir: Path, names: Iterable[str]) -> None:
+    with (outdir / _WRITTEN).open("a", encoding="utf-8") as file:
+        file.writelines(f"{name}\n" for name in names)
+
+
+def _upgrade(outdir: Path) -> None:
+    """Take over the files of a run of version 0.1, and drop its fits, which we cannot name."""
+    if lists := list(outdir.glob("work/published/[!_.]*.json")):
+        _note(outdir, (name for each in lists for name in json.loads(each.read_bytes())))
+        for name in ("data", "fits", "receipts", "scores", "warm", "published"):
+            shutil.rmtree(outdir / "work" / name, ignore_errors=True)

@@ -1,48 +1,55 @@
-"""The rules `fetch` and `read`: from a built-in name or a user's file to checked rows."""
+"""From a name, a number or the user's files to checked rows in the store."""
 
 import json
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from fuzzyrules.data.builtin import fetch
-from fuzzyrules.data.catalog import BUILT_IN
+from fuzzyrules.data.options import ReadOptions
+from fuzzyrules.errors import InputError
 from fuzzyrules.files import write_text
-from fuzzyrules.pipeline.jobs import TRY_AGAIN
-from fuzzyrules.pipeline.prepared import Prepared
+from fuzzyrules.pipeline import named_sets
 from fuzzyrules.pipeline.user_files import read_user_files
+from fuzzyrules.sources import sha256
+
+if TYPE_CHECKING:  # or an edit to the store's code would fetch every set again
+    from fuzzyrules.pipeline.store import Data
 
 
-def fetch_built_in(rows: Path, facts: Path, name: str) -> str | None:
-    """Succeeds even where no route has the set: the facts then say so, and the run goes on."""
-    entry, found = BUILT_IN[name], fetch(name)
-    print(*found.failures, sep="\n")
-    known = {"builtin": True, "credit": f"{entry.credit}. Licence: {entry.licence}"}
-    if found.table is None:
-        write_text(rows, "")
-        write_text(facts, json.dumps(known | {"missing": "; ".join(found.failures)}))
-        return TRY_AGAIN
-    known |= {"route": f"{found.route}: {found.source}", "sha256": entry.digest}
-    _store(Prepared(found.X, found.y), known, rows, facts)
-    return None
+def store_rows(data: "Data") -> None:
+    """Where a set cannot be fetched, its facts say that it is `missing`, and the run goes on."""
+    if data.is_stored():
+        return
+    prepared, facts = _load(data)
+    for path, planned in data.files.items():
+        if sha256(path) != planned:
+            raise InputError(f"{path} was changed during the run")
+    if prepared:
+        prepared.save(data.rows)
+        facts |= {
+            "rows": len(prepared.y),
+            "features": prepared.X.shape[1],
+            "classes": list(map(str, prepared.classes)),
+            "digest": sha256(data.rows),
+        }
+        if "fold" in prepared.roles:
+            facts["folds"] = prepared.roles["fold"].nunique()
+    print(*facts.get("notes", []), sep="\n")
+    write_text(data.folder / "facts.json", json.dumps(facts))
 
 
-def read_own(
-    rows: Path,
-    facts: Path,
-    sources: list[str],
-    sha256: list[str],
-    target: str | int | None,
-    roles: dict[str, str | int],
-    options: dict[str, Any],
-) -> None:
-    """`sources` are the user's table and, perhaps, a separate test table."""
-    data, notes = read_user_files(sources, target, roles, options)
-    print(*notes, sep="\n")
-    route = " and ".join(Path(source).name for source in sources)
-    _store(data, {"route": route, "sha256": " ".join(sha256), "notes": notes}, rows, facts)
-
-
-def _store(data: Prepared, known: dict[str, Any], rows: Path, facts: Path) -> None:
-    data.save(rows)
-    shape = {"rows": len(data.y), "features": data.X.shape[1]}
-    write_text(facts, json.dumps(known | shape | {"classes": list(map(str, data.classes))}))
+def _load(data: "Data") -> named_sets.Found:
+    given, files = data.settings, list(map(str, data.files))
+    options = {option.name: given[option.name] for option in fields(ReadOptions)}
+    roles = {"group": given["group"], "fold": given["folds"]}
+    roles = {role: column for role, column in roles.items() if column is not None}
+    for repository in ("uci", "openml"):
+        if number := given[repository]:
+            return named_sets.fetch_remote(repository, number, given["target"], roles, options)
+    if not files:
+        return named_sets.fetch_named(data.name)
+    if given["partitions"]:
+        return named_sets.read_partitions(files, given["target"], options)
+    rows, notes = read_user_files(files, given["target"], roles, options, given["test_sheet"])
+    source = " and ".join(Path(file).name for file in files)
+    return rows, {"route": source, "sha256": " ".join(data.files.values()), "notes": notes}

@@ -16,7 +16,8 @@ from fuzzyrules.files import atomic_path
 class Prepared:
     """`X` has number and category columns.
 
-    `roles` may hold each row's `group`, its `fold`, or whether it is from the `test` file.
+    `roles` may hold each row's `group`, the rows `linked` to it, its `fold`, whether it is from the
+    `test` file, or whether it is in `train_k` and `test_k` of given partitions.
     """
 
     X: pd.DataFrame
@@ -33,6 +34,8 @@ class Prepared:
         words = {
             "features": list(self.X),
             "categories": {name: nominal[name].cat.categories.tolist() for name in nominal},
+            "ordered": [name for name in nominal if nominal[name].cat.ordered],
+            "attrs": self.X.attrs,
             "target": self.y.name,
             "classes": self.classes.tolist(),
         }
@@ -40,7 +43,7 @@ class Prepared:
             "words": json.dumps(words),
             "X": np.array([c.cat.codes if n in nominal else c for n, c in self.X.items()], float),
             "y": self.classes.get_indexer(self.y),
-            **{role: pd.factorize(column, sort=True)[0] for role, column in self.roles.items()},
+            **{role: _ranks(column) for role, column in self.roles.items()},
         }
         with atomic_path(path) as scratch:
             np.savez(scratch, **arrays)
@@ -52,6 +55,12 @@ class Prepared:
         words = json.loads(arrays.pop("words").item())
         X = pd.DataFrame(arrays.pop("X").T, columns=words["features"], copy=False)
         for name, categories in words["categories"].items():
-            X[name] = pd.Categorical.from_codes(X[name].astype(int), categories)
+            ordered = name in words["ordered"]
+            X[name] = pd.Categorical.from_codes(X[name].astype(int), categories, ordered)
+        X.attrs = words["attrs"]
         y = pd.Series(pd.Index(words["classes"]).take(arrays.pop("y")), name=words["target"])
         return cls(X, y, pd.DataFrame(arrays, index=X.index))
+
+
+def _ranks(column: pd.Series) -> Any:
+    return column.to_numpy() if column.dtype == bool else pd.factorize(column, sort=True)[0]

@@ -1,50 +1,44 @@
-"""What a job asks a cluster for: enough for its table, and more with each attempt."""
+"""What a job asks a cluster for: enough for its tables, and more with each attempt."""
 
 import math
-from pathlib import Path
+from collections.abc import Iterable
 
-from fuzzyrules.pipeline.outdir import read_facts
-from fuzzyrules.pipeline.plan import FitJob
+from fuzzyrules.pipeline.batching import Batch
+from fuzzyrules.pipeline.store import Data
 
 BASE_MB = 1000
 BASE_MINUTES = 10  # start-up on a slow shared disk, and compiling for a new type of processor
 BYTES_PER_CELL = 400
 CELLS_PER_SECOND = 5000  # a slow learner's pace
-MB_PER_INPUT_MB = 6  # of our own JSON and CSV
-SOURCE_WEIGHT = 5  # a user's file may be compressed, and is read cell by cell
+SCORES_PER_MINUTE = 3000
 
 
-def fit_mem_mb(job: FitJob, facts: Path, attempt: int) -> int:
-    return attempt * (job.entry.mem_mb or BASE_MB + _cells(facts) * BYTES_PER_CELL // 10**6)
+def mem_mb(datasets: Iterable[Data], attempt: int) -> int:
+    """For a job that holds one table at a time."""
+    largest = max(map(_cells, datasets), default=0)
+    return attempt * (BASE_MB + largest * BYTES_PER_CELL // 10**6)
 
 
-def fit_minutes(job: FitJob, facts: Path, attempt: int) -> int:
+def minutes(datasets: Iterable[Data], attempt: int, fits: int = 0) -> int:
+    """For a job that reads some tables, and the records of so many fits."""
+    work = sum(map(_cells, datasets)) / CELLS_PER_SECOND / 60 + fits / SCORES_PER_MINUTE
+    return attempt * (BASE_MINUTES + math.ceil(work))
+
+
+def fit_mem_mb(batch: Batch, attempt: int) -> int:
+    return attempt * (batch.mem_mb or mem_mb({series.data for series in batch.parts}, 1))
+
+
+def fit_minutes(batch: Batch, attempt: int) -> int:
     """With room for a fit that runs into its time limit, which the job must live to record."""
-    each = min(job.time_limit, 2 + _cells(facts) / CELLS_PER_SECOND)
-    minutes = BASE_MINUTES + math.ceil((job.fits * each + job.time_limit) / 60)
-    return attempt * (job.entry.runtime or minutes)
+    seconds = max(series.time_limit for series in batch.parts) + sum(
+        len(fits) * min(series.time_limit, 2 + _cells(series.data) / CELLS_PER_SECOND)
+        for series, fits in batch.parts.items()
+    )
+    return attempt * (batch.runtime or BASE_MINUTES + math.ceil(seconds / 60))
 
 
-def mem_mb(input_mb: float, attempt: int) -> int:
-    """For a job whose work is in reading its input."""
-    return attempt * (BASE_MB + math.ceil(input_mb * MB_PER_INPUT_MB))
-
-
-def minutes(input_mb: float, attempt: int) -> int:
-    return attempt * (BASE_MINUTES + math.ceil(input_mb / 2))
-
-
-def source_mb(sources: list[Path]) -> float:
-    """A user's files, as so many MB of input."""
-    return SOURCE_WEIGHT * sum(path.stat().st_size for path in sources) / 1e6
-
-
-def priority(job: FitJob) -> int:
-    """Entries with settings of the user's go first, so that a typing error shows at once."""
-    return 50 if job.entry.model_fields_set - {"name"} else 0
-
-
-def _cells(facts: Path) -> int:
-    """0 until the data set has been read; Snakemake asks again just before a job starts."""
-    known = read_facts(facts)
-    return int(known.get("rows", 0) * known.get("features", 0))
+def _cells(data: Data) -> int:
+    """Snakemake asks again just before a job starts, when the data set has been read."""
+    facts = data.facts()
+    return int(facts["rows"] * facts["features"] if "rows" in facts else data.likely_cells)

@@ -1,166 +1,130 @@
-"""The rule `score`: from one data set's fits to its rows of every table, with no refit."""
+"""From the learners' stored predictions to their scores, with no refit."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import partial
-from itertools import chain
+from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fuzzyrules.evaluation import metrics as scoring
-from fuzzyrules.evaluation.metrics import Predictions
-from fuzzyrules.evaluation.splits import Split, rare_class_notes
+from fuzzyrules.evaluation.metrics import MetricEntry, Predictions
+from fuzzyrules.evaluation.splits import Split
 from fuzzyrules.evaluation.supervisor import Record
 from fuzzyrules.export.escaping import spreadsheet_text
 from fuzzyrules.files import write_text
-from fuzzyrules.pipeline import outdir as ledger
+from fuzzyrules.pipeline.gather import Tables, dataset_record, failure_row, table, write_tables
+from fuzzyrules.pipeline.outdir import publishing
 from fuzzyrules.pipeline.prepared import Prepared
-from fuzzyrules.pipeline.protocol import describe, numbered_splits
-from fuzzyrules.report.results import COLUMNS, model_path
+from fuzzyrules.pipeline.protocol import rows_and_splits
+from fuzzyrules.pipeline.store import Data, Series
+from fuzzyrules.results.schema import COLUMNS, model_path
+from fuzzyrules.storage import load_rule_base
 
-Tables = dict[str, list[Record]]
 
-
-def score_dataset(
-    rows: Path,
-    facts: Path,
-    batches: list[Path],
-    scores: Path,
-    name: str,
-    outdir: str,
-    protocol: dict[str, Any],
-    n_splits: int,
-    methods: list[str],
-    learners: dict[str, list[str]],
-    metrics: list[str],
+def score(
+    outdir: Path,
+    datasets: list[Data],
+    learners: list[Series],
+    metrics: list[MetricEntry],
+    rest: Path,
 ) -> None:
-    """Publish the data set's splits, predictions and models, and leave the rest in `scores`.
-
-    `learners` gives each config entry's variants. One entry's predictions are held at a time.
-    """
-    folder = Path(outdir)
-    known: Record = {"name": name} | ledger.read_facts(facts)
+    """Write the comparison's CSV files, splits, predictions and models; `rest` is for `gather`."""
     tables: Tables = defaultdict(list)
-    ledger.withdraw(folder, name)
-    ledger.record(folder, name, [scores])
-    publish = partial(ledger.publish, folder, name)
-    if not known.get("missing"):
-        data = Prepared.load(rows)
-        splits = numbered_splits(data, protocol, list(range(n_splits)))
-        known |= _split_facts(data, protocol, splits, known.get("notes", []))
-        publish(folder / "splits" / f"{name}.csv", _splits_csv(splits))
-        for method in methods:
-            _add_grid(tables, _read_fits(batches, "grid", method))
-        for learner, fits in _fits_by_learner(batches, learners):
-            done = _add_failures(tables, fits)
-            if tested := [fit for fit in done if fit["split"] is not None]:
-                kept = _add_comparison(tables, tested, data, splits, metrics)
-                publish(folder / "predictions" / name / f"{learner}.csv", kept)
-            for suffix, text in chain(*(fit.get("files", {}).items() for fit in done)):
-                publish(model_path(folder, name, learner).with_suffix(suffix), text)
-    write_text(scores, json.dumps({"dataset": known, "tables": tables}))
+    records = []
+    with publishing(outdir) as publish:
+        for data in datasets:
+            records.append(dataset_record(data))
+            if not records[-1].get("missing"):
+                splits = rows_and_splits(data.rows, **data.splitting)[1]
+                publish(outdir / "splits" / f"{data.name}.csv", _splits_csv(splits))
+                for series in (each for each in learners if each.data.name == data.name):
+                    _add_learner(tables, series, metrics, outdir, publish)
+    comparison = table("comparison", tables["comparison"])
+    found = [name for name in comparison if name not in COLUMNS["comparison"]]
+    search = pd.DataFrame(tables["search"]).rename(columns={n: f"search_{n}" for n in comparison})
+    others = {name: table(name, tables[name]) for name in ("confusion", "tuning")}
+    write_tables(outdir, comparison=comparison.join(search), **others)
+    left = {"datasets": records, "metrics": found, "failures": tables["failures"]}
+    write_text(rest, json.dumps(left))
 
 
-def _read_fits(batches: list[Path], stage: str, entry: str) -> list[Record]:
-    """An entry's fits, in an order that does not tell how they were batched."""
-    its_own = [batch for batch in batches if batch.parts[-3:-1] == (stage, entry)]
-    fits = [fit for batch in its_own for fit in json.loads(batch.read_bytes())]
-    return sorted(fits, key=lambda f: (f.get("n_clusters", 0), f["split"] is None, f["split"]))
+def _add_learner(
+    tables: Tables,
+    series: Series,
+    metrics: list[MetricEntry],
+    outdir: Path,
+    publish: Callable[[Path, str], None],
+) -> None:
+    data, splits = rows_and_splits(series.data.rows, **series.data.splitting)
+    classes, actual = list(data.classes), data.classes.get_indexer(data.y)
+    positive = scoring.positive_position(classes, series.data.positive)
+    who = {"dataset": series.data.name, "learner": series.name}
+    tested: dict[int, Predictions] = {}
+    for fit, record in series.records():
+        if "failure" in record:
+            tables["failures"].append(failure_row(series, fit, record))
+        elif fit.split is None:
+            for suffix, text in _model_files(record).items():
+                publish(model_path(outdir, **who).with_suffix(suffix), text)
+        else:
+            shares = None if record["probabilities"] is None else np.array(record["probabilities"])
+            labels = actual[splits[fit.split].test], np.array(record["predicted"])
+            made = tested[fit.split] = Predictions(classes, *labels, shares, positive)
+            row = who | {"split": fit.split}
+            scores = scoring.score(made, [*scoring.STANDARD, *metrics])
+            tables["comparison"].append(row | record["columns"] | scores)
+            tables["search"].append({spreadsheet_text(k): n for k, n in record["search"].items()})
+            tables["tuning"] += [
+                row | {"parameter": name.removeprefix("model__"), "value": spreadsheet_text(value)}
+                for name, value in record["chosen"].items()
+            ]
+    if tested:
+        kept, counts = _pooled(tested, splits, data)
+        tables["confusion"] += [who | row for row in counts.to_dict("records")]
+        path = outdir / "predictions" / series.data.name / f"{series.name}.csv"
+        publish(path, kept.to_csv(index=False))
 
 
-def _fits_by_learner(
-    batches: list[Path], learners: dict[str, list[str]]
-) -> Iterator[tuple[str, list[Record]]]:
-    for entry, variants in learners.items():
-        fits = _read_fits(batches, "compare", entry)
-        for variant in variants:
-            yield variant, [fit for fit in fits if fit["learner"] == variant]
-
-
-def _add_failures(tables: Tables, fits: list[Record]) -> list[Record]:
-    """Note the fits that failed, and return the others."""
-    for fit in fits:
-        if "failure" in fit:
-            cell = f"at N = {fit['n_clusters']}: " if "n_clusters" in fit else ""
-            cause = spreadsheet_text(cell + fit["failure"])
-            tables["failures"].append(_pick(fit, "learner", "split") | {"cause": cause})
-    return [fit for fit in fits if "failure" not in fit]
-
-
-def _add_grid(tables: Tables, fits: list[Record]) -> None:
-    curves = defaultdict(list)
-    for fit in _add_failures(tables, fits):
-        fit["seed"] = fit["split"]
-        for table in ("grid", "timings"):
-            tables[table].append(_pick(fit, *COLUMNS[table]))
-        curves[fit["method"], fit["seed"]].append(fit["convergence"])
-    for (method, seed), each in curves.items():
-        # A search of the user's may stop early; its best so far then stands.
-        means = pd.DataFrame(each, dtype=float).ffill(axis=1).mean().round(6)
-        tables["convergence"] += [
-            {"method": method, "seed": seed, "generation": generation, "train_accuracy": mean}
-            for generation, mean in enumerate(means)
-        ]
-
-
-def _add_comparison(
-    tables: Tables, fits: list[Record], data: Prepared, splits: dict[int, Split], metrics: list[str]
-) -> str:
-    """Add one learner's scores to the tables, and return its predictions as CSV."""
+def _pooled(
+    tested: dict[int, Predictions], splits: list[Split], data: Prepared
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A learner's predictions on all its splits, and their confusion counts."""
     labels = [spreadsheet_text(str(label)) for label in data.classes]
-    actual = data.classes.get_indexer(data.y)
-    names = list(dict.fromkeys([*scoring.STANDARD, *metrics]))
-    frames = []
-    for fit in fits:
-        key, test = _pick(fit, "learner", "split"), splits[fit["split"]].test
-        shares = None if fit["probabilities"] is None else np.array(fit["probabilities"])
-        made = Predictions(list(data.classes), actual[test], np.array(fit["predicted"]), shares)
-        tables["comparison"].append(
-            key | _pick(fit, "rules", "conditions", "fit_seconds") | scoring.score(made, names)
-        )
-        tables["search"].append({spreadsheet_text(name): n for name, n in fit["search"].items()})
-        tables["tuning"] += [
-            key | {"parameter": parameter.removeprefix("model__"), "value": spreadsheet_text(value)}
-            for parameter, value in fit["chosen"].items()
-        ]
-        columns = {"split": fit["split"], "row": test, "actual": made.actual}
-        frames.append(
-            pd.DataFrame(columns | {"predicted": made.predicted}).join(
-                pd.DataFrame(shares, columns=[f"p_{label}" for label in data.classes])
-            )
-        )
-    kept = pd.concat(frames)
-    pooled = Predictions(labels, kept["actual"].to_numpy(), kept["predicted"].to_numpy())
-    counts = scoring.confusion(pooled).assign(learner=fits[0]["learner"])
-    tables["confusion"] += counts.to_dict("records")
-    for column in ("actual", "predicted"):
-        kept[column] = np.array(labels)[kept[column]]
-    return str(kept.to_csv(index=False))
-
-
-def _split_facts(
-    data: Prepared, protocol: dict[str, Any], splits: dict[int, Split], notes: list[str]
-) -> Record:
-    return {
-        "protocol": describe(data, protocol, len(splits)),
-        "train_rows": np.mean([len(split.train) for split in splits.values()]),
-        "test_rows": np.mean([len(split.test) for split in splits.values()]),
-        "notes": notes + rare_class_notes(data.y, list(splits.values())),
+    made = list(tested.values())
+    actual, predicted = np.hstack([[each.actual, each.predicted] for each in made])
+    columns: dict[str, Any] = {
+        "split": np.repeat(list(tested), [len(each.actual) for each in made]),
+        "row": np.concatenate([splits[number].test for number in tested]),
+        "actual": np.array(labels)[actual],
+        "predicted": np.array(labels)[predicted],
     }
+    shares = [
+        np.full((len(each.actual), len(labels)), np.nan)
+        if each.probabilities is None
+        else each.probabilities
+        for each in made
+    ]
+    columns |= zip([f"p_{label}" for label in data.classes], np.vstack(shares).T, strict=True)
+    return pd.DataFrame(columns), scoring.confusion(Predictions(labels, actual, predicted))
 
 
-def _splits_csv(splits: dict[int, Split]) -> str:
+def _model_files(record: Record) -> dict[str, str]:
+    if "rules" not in record:
+        return {".txt": f"{record['text']}\n"} if "text" in record else {}
+    with TemporaryDirectory() as folder:
+        write_text(path := Path(folder, "model.json"), record["rules"])
+        printed = {".txt": f"{load_rule_base(path)}\n"}
+    return printed | ({".json": record["rules"]} if record["is_whole_model"] else {})
+
+
+def _splits_csv(splits: list[Split]) -> str:
     sides = pd.concat(
         pd.DataFrame({"split": number, "row": rows, "side": side})
-        for number, split in splits.items()
+        for number, split in enumerate(splits)
         for side, rows in split._asdict().items()
     )
     return str(sides.sort_values(["split", "row"]).to_csv(index=False))
-
-
-def _pick(record: Record, *keys: str) -> Record:
-    return {key: record[key] for key in keys if key in record}

@@ -1,6 +1,7 @@
-"""The fits of the paper's grid: one clustering method, over numbers of clusters and splits."""
+"""One fit of the paper's grid: a clustering method, a number of clusters and a split."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,46 +11,28 @@ from fuzzyrules.evaluation.clock import Clock
 from fuzzyrules.evaluation.fitting import fit
 from fuzzyrules.evaluation.recipes import build_classifier
 from fuzzyrules.evaluation.splits import Rows, Split
-from fuzzyrules.evaluation.supervisor import Record, Task
 from fuzzyrules.learners.two_stage import KMeansDE
-from fuzzyrules.learners.two_stage.selection import most_clusters
 from fuzzyrules.model.inference import decide
 from fuzzyrules.pipeline.prepared import Prepared
-from fuzzyrules.pipeline.protocol import numbered_splits
+from fuzzyrules.pipeline.protocol import rows_and_splits
 
 
-def grid_tasks(
-    rows: Path,
-    method: str,
-    recipe: dict[str, Any],
-    counts: list[int],
-    rising: bool,
-    protocol: dict[str, Any],
-    splits: list[int],
-) -> list[Task]:
-    """With `rising`, the counts go on to as many as the data's classes call for."""
-    data = Prepared.load(rows)
-    classifier = build_classifier(recipe, method)
-    if rising:
-        counts = [*counts, *range(counts[-1] + 1, most_clusters(len(data.classes)) + 1)]
-    numbered = numbered_splits(data, protocol, splits)
-    # Or the first fit's stage times would include loading the kernels.
+def prepare(
+    rows: Path, protocol: dict[str, Any], name: str, recipe: dict[str, Any], count: int, split: int
+) -> Callable[[Clock], dict[str, Any]]:
+    _load_kernels()
+    data, splits = rows_and_splits(rows, **protocol)
+    classifier = build_classifier(recipe, name).set_params(n_clusters=count)
+    return partial(_fit, classifier, data, split, splits[split])
+
+
+@cache
+def _load_kernels() -> None:
+    """Or the first fit's stage times would include it."""
     KMeansDE(n_clusters=2, generations=1, random_state=0).fit(np.eye(4), [0, 0, 1, 1])
-    return [
-        Task(
-            method,
-            {"learner": f"{method} grid", "method": method, "n_clusters": count, "split": seed},
-            partial(_fit, classifier, data, count, seed, split),
-        )
-        for count in counts
-        for seed, split in numbered.items()
-    ]
 
 
-def _fit(
-    classifier: Any, data: Prepared, count: int, seed: int, split: Split, clock: Clock
-) -> Record:
-    classifier.set_params(n_clusters=count)
+def _fit(classifier: Any, data: Prepared, seed: int, split: Split, clock: Clock) -> dict[str, Any]:
     with clock.running():
         model = fit(classifier, data.X.iloc[split.train], data.y.iloc[split.train], seed)
     X, y = model.encode(data.X), data.y.to_numpy()

@@ -1,0 +1,60 @@
+"""A job of fits: make those that the store lacks, under supervision, and store them."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from fuzzyrules.errors import InputError
+from fuzzyrules.evaluation.clock import Clock
+from fuzzyrules.evaluation.supervisor import Failure, Record, Worker
+from fuzzyrules.pipeline.batching import Batch
+from fuzzyrules.pipeline.store import Fit, Series
+
+
+def make_fits(batch: Batch, work: Path, attempt: int) -> bool:
+    """Whether a fit lacked memory. If Snakemake would retry the job with more, that is an error."""
+    # Snakemake limits the other libraries' threads.
+    os.environ.setdefault("NUMBA_NUM_THREADS", os.environ.get("OMP_NUM_THREADS", "1"))
+    fits = [(series, fit) for series, fit in batch.missing() if series.data.is_stored()]
+    starved = set()
+    with closing(Worker([partial(_load, *each) for each in fits])) as worker:
+        for number, (series, fit) in enumerate(fits):
+            # By now an earlier fit may have been stopped, in this job or in another.
+            if series in starved or fit not in series.missing():
+                continue
+            record = worker.run(number, series.time_limit, series.threads)
+            series.put(fit, record)
+            outcome = record.get("failure", "done")
+            print(f"{series.name} on {series.data.name}, {fit}: {outcome}", flush=True)
+            if record.get("kind") == Failure.MEMORY:
+                starved.add(series)
+    if starved and attempt <= int((work / "retries").read_text()):
+        raise InputError(f"{starved.pop().name} lacked memory; its job is tried again with more")
+    return bool(starved)
+
+
+def _load(series: Series, fit: Fit) -> Callable[[Clock], Record]:
+    """In the worker, which alone imports the numerical libraries."""
+    series.code.make_importable()
+    if not (series.code.folders or series.code.libraries):  # others get pandas as it comes
+        _import_pandas_without_arrow()
+    common = series.data.rows, series.data.splitting, series.name
+    if fit.n_clusters and fit.split is not None:
+        from fuzzyrules.pipeline import grid_fit
+
+        return grid_fit.prepare(*common, series.settings["recipe"], fit.n_clusters, fit.split)
+    from fuzzyrules.pipeline import learner_fit
+
+    return learner_fit.prepare(*common, series.settings, fit.split)
+
+
+def _import_pandas_without_arrow() -> None:
+    """No fit of ours uses Arrow, and it would be a tenth of the job's memory."""
+    if "pyarrow" not in sys.modules and "pandas" not in sys.modules:
+        sys.modules["pyarrow"] = None  # type: ignore[assignment]
+        import_module("pandas")
+        del sys.modules["pyarrow"]

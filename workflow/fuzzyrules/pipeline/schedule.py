@@ -1,0 +1,144 @@
+"""Telling Snakemake what is due.
+
+A job that fills the store is due when the store lacks something of its own. Its output is a mere
+note, which later jobs wait for. Outputs with fixed names, such as tables, are current if they are
+newer than `work/plan`, and that holds the hash of this plan.
+
+Snakemake has no public way to be told that a job is due. So such a job gets an input that is newer
+than any output: the empty folder `work/now`.
+"""
+
+import json
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+
+from fuzzyrules.files import cache_folder, write_text
+from fuzzyrules.learners.registry import LEARNERS
+from fuzzyrules.pipeline import outdir
+from fuzzyrules.pipeline.batching import Batch, batches
+from fuzzyrules.pipeline.code import code_behind
+from fuzzyrules.pipeline.plan import Plan
+from fuzzyrules.pipeline.store import Data, Series, key
+from fuzzyrules.pipeline.variants import import_paths
+
+
+class Schedule:
+    """A plan's jobs. Only the main process decides what is due; a cluster's nodes are told."""
+
+    def __init__(self, plan: Plan, decides: bool = True) -> None:
+        self.plan, self.work = plan, plan.outdir / "work"
+        self.asked: set[Batch] = set()  # those that this run's targets need
+        self._decides, self._missing = decides, cache(Series.missing)
+        self._now: list[Path] = []
+        if decides and outdir.is_ours(plan.outdir):  # otherwise there is no output to outdate
+            self._now = [self.work / "now"]
+            self._now[0].mkdir(parents=True, exist_ok=True)
+            self._now[0].touch()
+
+    @cached_property
+    def sources(self) -> dict[str, list[Data]]:
+        """The data sets of each job that fetches or reads. A suite's sets share a job."""
+        found = defaultdict(list)
+        for entry, data in zip(self.plan.config.datasets, self.plan.datasets.values(), strict=True):
+            is_of_suite = entry.is_named and "." in entry.name
+            found[f"_{entry.name.partition('.')[0]}" if is_of_suite else entry.name].append(data)
+        return dict(found)
+
+    @cached_property
+    def grid(self) -> dict[str, dict[str, Batch]]:
+        """For each data set, its batches by number."""
+        by_dataset: dict[str, dict] = {name: {} for name in self.plan.datasets}
+        for series, entry in self.plan.grid.items():
+            by_dataset[series.data.name][series] = entry
+        return {name: self._numbered(entries) for name, entries in by_dataset.items()}
+
+    @cached_property
+    def comparison(self) -> dict[str, Batch]:
+        return self._numbered(self.plan.comparison)
+
+    def data_jobs(self, datasets: Iterable[Data]) -> list[Path]:
+        wanted = set(datasets)
+        return self._notes(
+            (f"{'read' if sets[0].files else 'fetch'}/{source}", self._lacks_rows[source])
+            for source, sets in self.sources.items()
+            if not wanted.isdisjoint(sets)
+        )
+
+    def compile_jobs(self, batch: Batch) -> list[Path]:
+        paths = {path for series in batch.parts for path in import_paths(series.settings)}
+        families = [name for name, members in FAMILIES.items() if paths & set(members)]
+        is_due = self.is_due(batch)
+        return self._notes((f"compile/{f}", is_due and _lacks_kernels(f)) for f in families)
+
+    def fit_jobs(self, prefix: str, numbered: dict[str, Batch]) -> list[Path]:
+        self.asked.update(numbered.values())
+        return self._notes((f"{prefix}/{n}", self.is_due(batch)) for n, batch in numbered.items())
+
+    def is_due(self, batch: Batch) -> bool:
+        return self._decides and bool(batch.missing(self._missing))
+
+    def if_due(self, job: Batch | str) -> list[Path]:
+        """The input that makes a batch, or the job of a source, run again if it has to."""
+        return self._now * (self._lacks_rows[job] if isinstance(job, str) else self.is_due(job))
+
+    def if_uncompiled(self, family: str) -> list[Path]:
+        return self._now * _lacks_kernels(family)
+
+    @cached_property
+    def plan_input(self) -> list[Path]:
+        """The input of every rule whose outputs have fixed names."""
+        return [self.work / "plan"] if self._is_same_plan else self._now
+
+    def start(self, retries: int) -> None:
+        self._lock = outdir.claim(self.plan.outdir)
+        write_text(self.work / "retries", str(retries))
+        if not self._is_same_plan:
+            # With the time, as Snakemake overlooks a newer input whose contents it has seen before.
+            write_text(self.work / "plan", json.dumps([self.plan.digest, time.time()]))
+            (self.work / "unfinished").unlink(missing_ok=True)
+
+    @cached_property
+    def _is_same_plan(self) -> bool:
+        """Whether the last run had this plan, left nothing to try again, and has lost no file."""
+        plan = self.work / "plan"
+        if not (self._decides and plan.exists()) or (self.work / "unfinished").exists():
+            return False
+        return self.plan.digest in plan.read_text() and not outdir.lacks_files(self.plan.outdir)
+
+    @cached_property
+    def _lacks_rows(self) -> dict[str, bool]:
+        return {name: not all(map(Data.is_stored, sets)) for name, sets in self.sources.items()}
+
+    def _numbered(self, entries: dict) -> dict[str, Batch]:
+        found = batches(entries, self.plan.config.fits_per_job)
+        return {str(number): batch for number, batch in enumerate(found, start=1)}
+
+    def _notes(self, jobs: Iterable[tuple[str, bool]]) -> list[Path]:
+        """Of the jobs that are due, and of those that have run here, so that graphs show them."""
+        notes = ((self.work / "jobs" / name, is_due) for name, is_due in jobs)
+        return [note for note, is_due in notes if (is_due and self._decides) or note.exists()]
+
+
+def _families() -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for path in LEARNERS.values():
+        found[path.partition(":")[0].rpartition(".")[2]].append(path)
+    return dict(found)
+
+
+FAMILIES = _families()  # learners of one module, which share their kernels
+
+
+@cache
+def compiled_note(family: str) -> Path | None:
+    """The file, beside the kernels, that says that they are there; None if nothing can be."""
+    folder = cache_folder("compiled")
+    return folder and folder / f"{family}-{key(code_behind(tuple(FAMILIES[family])).digest)}"
+
+
+def _lacks_kernels(family: str) -> bool:
+    note = compiled_note(family)
+    return note is not None and not note.exists()

@@ -1,0 +1,72 @@
+# The comparison of learners, with all selection inside the training rows.
+
+
+rule compile:
+    """The kernels of a family of learners, once for all its jobs."""
+    input:
+        lambda wildcards: schedule.if_uncompiled(wildcards.family),
+    output:
+        WORK / "jobs/compile/{family}",
+    log:
+        LOGS / "compile/{family}.log",
+    priority: FIRST
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=mem_mb,
+        runtime=minutes,
+    params:
+        learners=lambda wildcards: FAMILIES[wildcards.family],
+        cached=lambda wildcards: compiled_note(wildcards.family),
+        work=WORK,
+    script:
+        "../scripts/compile.py"
+
+
+rule fit_learners:
+    """A batch of learner × data set × split, and of refits on all rows."""
+    input:
+        batch_inputs,
+    output:
+        WORK / "jobs/fit_learners/{batch}",
+    log:
+        LOGS / "fit_learners/{batch}.log",
+    priority: in_order
+    conda:
+        ENVIRONMENT
+    threads: lambda wildcards: next(iter(batch(wildcards).parts)).threads
+    resources:
+        mem_mb=lambda wildcards, attempt: needs.fit_mem_mb(batch(wildcards), attempt),
+        runtime=lambda wildcards, attempt: needs.fit_minutes(batch(wildcards), attempt),
+        attempt=lambda wildcards, attempt: attempt,
+    params:
+        fits=batch,
+        work=WORK,
+    script:
+        "../scripts/fit.py"
+
+
+rule score:
+    """The metrics, from stored predictions. It also writes splits/, predictions/ and models/."""
+    input:
+        learner_fits,
+        rows,
+    output:
+        [OUT / f"{name}.csv" for name in ("comparison", "confusion", "tuning")],
+        rest=WORK / "scores.json",
+    log:
+        LOGS / "score.log",
+    priority: FIRST
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=mem_mb,
+        runtime=minutes,
+    params:
+        outdir=OUT,
+        datasets=DATASETS,
+        learners=list(plan.comparison),
+        metrics=plan.config.all_metrics,
+        metric_code=plan.metric_code,
+    script:
+        "../scripts/score.py"

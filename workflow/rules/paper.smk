@@ -1,0 +1,133 @@
+# The experiment of Baños-Zamora et al. (2023).
+
+
+rule fit_grid:
+    """Cluster, then tune by differential evolution: a batch of method × N × seed on one set."""
+    input:
+        batch_inputs,
+    output:
+        WORK / "jobs/fit_grid/{dataset}/{batch}",
+    log:
+        LOGS / "fit_grid/{dataset}/{batch}.log",
+    priority: in_order
+    conda:
+        ENVIRONMENT
+    threads: lambda wildcards: next(iter(batch(wildcards).parts)).threads
+    resources:
+        mem_mb=lambda wildcards, attempt: needs.fit_mem_mb(batch(wildcards), attempt),
+        runtime=lambda wildcards, attempt: needs.fit_minutes(batch(wildcards), attempt),
+        attempt=lambda wildcards, attempt: attempt,
+    params:
+        fits=batch,
+        work=WORK,
+    script:
+        "../scripts/fit.py"
+
+
+rule gather_grid:
+    """Every fit of the grid: its accuracy, the time of each stage, and how its search went."""
+    input:
+        grid_fits,
+        schedule.plan_input,
+    output:
+        [OUT / f"{name}.csv" for name in ("grid", "timings", "convergence")],
+        failures=WORK / "grid_failures.json",
+    log:
+        LOGS / "gather_grid.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=mem_mb,
+        runtime=minutes,
+    params:
+        outdir=OUT,
+        grid=list(plan.grid),
+    script:
+        "../scripts/gather_grid.py"
+
+
+rule table2:
+    """The data sets."""
+    input:
+        rows,
+    output:
+        multiext(f"{OUT}/tables/table2", *TABLE),
+    log:
+        LOGS / "table2.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=mem_mb,
+        runtime=minutes,
+    params:
+        outdir=OUT,
+        config=plan.run_record["config"],
+        datasets=DATASETS,
+    script:
+        "../scripts/table2.py"
+
+
+rule table3:
+    """Each clustering method at its best N."""
+    input:
+        grid_fits,
+        rows,
+    output:
+        multiext(f"{OUT}/tables/table3", *TABLE),
+    log:
+        LOGS / "table3.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=mem_mb,
+        runtime=minutes,
+    params:
+        outdir=OUT,
+        config=plan.run_record["config"],
+        datasets=DATASETS,
+        grid=list(plan.grid),
+    script:
+        "../scripts/table3.py"
+
+
+rule table4:
+    """The two-stage method against its competitors."""
+    input:
+        lambda wildcards: rules.gather.output,
+        schedule.plan_input,
+    output:
+        multiext(f"{OUT}/tables/table4", *TABLE),
+    log:
+        LOGS / "table4.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=mem_mb,
+        runtime=minutes,
+    params:
+        outdir=OUT,
+    script:
+        "../scripts/table4.py"
+
+
+rule accuracy_vs_n:
+    """The paper's Figure 2 for one data set: test accuracy against the number of clusters."""
+    input:
+        grid_fits,
+        rows,
+    output:
+        multiext(f"{OUT}/figures/accuracy_vs_n_{{dataset}}", *FIGURE),
+    log:
+        LOGS / "accuracy_vs_n/{dataset}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=mem_mb,
+        runtime=minutes,
+    params:
+        outdir=OUT,
+        config=plan.run_record["config"],
+        datasets=datasets_of,
+        grid=lambda wildcards: [s for s in plan.grid if s.data.name == wildcards.dataset],
+    script:
+        "../scripts/accuracy_vs_n.py"

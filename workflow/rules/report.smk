@@ -1,0 +1,49 @@
+# The record of the run, and its report.
+
+
+rule gather:
+    """run.json, which completes the raw results, and the fits that failed."""
+    input:
+        rules.gather_grid.output,
+        rules.score.output,
+        schedule.plan_input,
+        grid_failures=rules.gather_grid.output.failures,
+        scores=rules.score.output.rest,
+    output:
+        OUT / "run.json",
+        OUT / "failures.csv",
+    log:
+        LOGS / "gather.log",
+    priority: FIRST
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=mem_mb,
+        runtime=minutes,
+    params:
+        outdir=OUT,
+        run=plan.run_record,
+    script:
+        "../scripts/gather.py"
+
+
+rule report:
+    """report.html, and the tables and figures that are not the paper's."""
+    input:
+        rules.gather.input,
+        rules.gather.output,
+        paper=paper_outputs,
+    output:
+        OUT / "report.html",
+        OUT / "summary.txt",
+    log:
+        LOGS / "report.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=mem_mb,
+        runtime=minutes,
+    params:
+        outdir=OUT,
+    script:
+        "../scripts/report.py"

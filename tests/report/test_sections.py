@@ -112,9 +112,9 @@ def test_a_sweep_has_error_bars_of_one_standard_deviation(tmp_path):
 
 
 def test_automatic_groups_and_the_readers_remarks_are_in_the_finding(tmp_path):
-    sets = [dataset("x", grouping="Rows of one id stay together.", notes=["Left out: date."])]
+    sets = [dataset("x", notes=["Left out: date.", "Rows of one id stay together."])]
     finding = compose(write_run(tmp_path, sets, [learner("a", 0.8)])).finding
-    assert "x: Rows of one id stay together. x: Left out: date." in finding
+    assert "x: Left out: date. Rows of one id stay together." in finding
 
 
 def test_the_origin_is_given_and_no_folder_of_the_users_machine(tmp_path):

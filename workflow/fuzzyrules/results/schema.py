@@ -73,8 +73,7 @@ class DatasetRecord(_Record):
     route: str = ""  # the data source, in a few words
     sha256: str = ""
     credit: str = ""
-    notes: list[str] = []  # sentences for the reader: a rare class, a dropped column
-    grouping: str = ""  # a sentence, if rows were kept on one side of each split unasked
+    notes: list[str] = []  # sentences for the reader: a dropped column, rows kept together
     seen_in_development: bool = False  # whether `compact` was developed on it
     protocol: str = ""  # a noun phrase: "10 stratified 80/20 hold-out splits"
     train_rows: float = 0  # means over the splits, for the corrected tests

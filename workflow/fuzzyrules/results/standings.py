@@ -1,6 +1,7 @@
 """How the learners stand against each other, by the run's `rank_by`."""
 
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -15,6 +16,11 @@ _TEST_COLUMNS = ["wins", "losses", "ties", "lead", "p", "p_holm"]
 def is_handicapped(record: LearnerRecord) -> bool:
     """Whether it was trained on spoiled labels, which no other learner can be ranked against."""
     return bool((record.params | record.sweep).get("label_noise"))
+
+
+def _settings(record: LearnerRecord) -> tuple[str, dict[str, Any]]:
+    """What is fitted, before any simplifying."""
+    return record.learner, record.params | record.sweep | {"simplify": None}
 
 
 def _failed_splits(results: Results) -> pd.DataFrame:
@@ -100,10 +106,7 @@ class Standings:
             short.name: whole.name
             for short in records
             for whole in reversed(records)
-            if short.simplified
-            and not whole.simplified
-            and (short.learner, short.params, short.sweep)
-            == (whole.learner, whole.params, whole.sweep)
+            if short.simplified and not whole.simplified and _settings(short) == _settings(whole)
         }
 
     @cached_property

@@ -133,12 +133,13 @@ def _claims(claims: Sequence[Claim]) -> str:
 def _on_the_data(standings: Standings) -> list[str]:
     """How the user's own tables were split and read, where that was decided for her."""
     records = standings.results.datasets.values()
-    groupings = [f"{record.name}: {record.grouping}" for record in records if record.grouping]
     remarked = [record for record in records if record.notes and not record.builtin]
     if (n_remarks := sum(len(record.notes) for record in remarked)) <= _MOST_REMARKS:
-        return groupings + [f"{record.name}: {' '.join(record.notes)}" for record in remarked]
+        return [f"{record.name}: {' '.join(record.notes)}" for record in remarked]
     names = join_names(record.name for record in remarked)
-    return [*groupings, f"“Data and provenance” has {n_remarks} remarks on the reading of {names}."]
+    return [
+        f"“Data and provenance” has {n_remarks} remarks on the reading and splitting of {names}."
+    ]
 
 
 def _troubles(standings: Standings) -> list[str]:

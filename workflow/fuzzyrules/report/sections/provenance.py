@@ -74,9 +74,8 @@ def _how_to_repeat(results: Results) -> list[Block]:
 
 def provenance_section(results: Results) -> Section:
     records = results.datasets.values()
-    remarks = {r.name: " ".join(filter(None, [r.grouping, *r.notes])) for r in records}
     notes: list[Block] = [
-        f"{dataset_title(results, n)}: {text}" for n, text in remarks.items() if text
+        f"{dataset_title(results, r.name)}: {' '.join(r.notes)}" for r in records if r.notes
     ]
     if len(notes) > _MOST_NOTES_UNFOLDED:
         notes = [Fold("Remarks on the data sets", notes)]

@@ -232,7 +232,7 @@ def test_summary(saved):
         (with_column(["5%", "7%"]), "Column 'x': read as numbers, in %"),
         (with_column(["EU", "NA", "AS"]), "Column 'x': read NA as a value"),
         (with_column(["red", "red", "RED", "blue"]), "Column 'x': read 'RED' as 'red'"),
-        (CSV.replace("well", "wel", 1), "Classes with one row only, perhaps misspelt: 'wel'"),
+        (CSV.replace("well", "wel", 1), "Column 'class': classes with one row, perhaps misspelt"),
     ],
     ids=["thousands", "unit", "NA", "spelling", "lone class"],
 )

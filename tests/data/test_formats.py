@@ -1,5 +1,7 @@
-"""Workbooks, Parquet, ARFF and KEEL."""
+"""Workbooks, Parquet, ARFF, KEEL, SPSS, Stata and packed files."""
 
+import gzip
+import sys
 import zipfile
 
 import numpy as np
@@ -7,9 +9,12 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from fuzzyrules.data import limits
+from fuzzyrules.data.new_rows import read_like
 from fuzzyrules.data.tables import load_table, read_table
 from fuzzyrules.errors import InputError
-from tests.data.samples import FRAME, assert_is_sample
+from fuzzyrules.model.features import describe
+from tests.data.samples import CSV, FRAME, assert_is_sample
 
 ARFF = """% A comment
 @RELATION trial
@@ -175,3 +180,80 @@ def test_loose_text_above_the_declarations(saved):
 def test_a_class_in_merged_cells_counts_for_each_row(tmp_path):
     FRAME.set_index(["class", FRAME.index]).to_excel(tmp_path / "t.xlsx", merge_cells=True)
     assert_is_sample(*read_table(tmp_path / "t.xlsx"))
+
+
+@pytest.mark.parametrize(
+    ("declaration", "rows", "values"),
+    [
+        ("{a,b} {0.5}", ["a,p", "b,n"], ["a", "b"]),
+        ("{a b}", ["a p", "b, n {1}"], ["a", "b"]),
+        ("{a,b}%why", ["a,p%first", "b,n%second"], ["a", "b"]),
+        ("{a,A}", ["a,p", "A,n"], ["a", "A"]),
+        ("{1,1.0}", ["1,p", "1.0,n"], ["1", "1.0"]),
+        ("{'?',b}", ["'?',p", "b,n"], ["?", "b"]),
+        (r"{'a\tb','c\nd'}", [r"'a\tb',p", r"'c\nd',n"], ["a\tb", "c\nd"]),
+        ("string", ["007,p", "7,n"], ["007", "7"]),
+    ],
+)
+def test_arff_as_weka_reads_it_with_the_last_attribute_as_label(saved, declaration, rows, values):
+    top = f"@attribute 'x{{1' {declaration}\n@attribute play {{p,n}}\n@data\n"
+    features, labels = read_table(saved(top + "\n".join(rows)))
+    assert (features["x{1"].tolist(), labels.tolist()) == (values, ["p", "n"])
+
+
+@pytest.mark.parametrize("classes", [["1.1", "1.10"], ["01", "2"], ["a", "A"], ["None", "NA"]])
+def test_declared_classes_are_never_respelt_and_a_declared_date_is_no_number(saved, classes):
+    top = f"@attribute x real\n@attribute d date yyyy\n@attribute y {{{','.join(classes)}}}\n"
+    table = load_table(saved(top + "@data\n1,2001,{}\n2,2005,{}\n".format(*classes)))
+    assert (table.y.tolist(), list(table.left_out_columns)) == (classes, ["d"])
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def test_a_packed_file_is_read_within_the_limit_for_its_content(saved, tmp_path, monkeypatch):
+    content = CSV + "\n" * 5000
+    packed = [
+        saved(gzip.compress(content.encode())),
+        zipped(tmp_path / "t.zip", {"d/": "", "d/t.csv": content, "__MACOSX/d/._t.csv": "x"}),
+    ]
+    for path in packed:
+        assert_is_sample(*read_table(path))
+    monkeypatch.setattr(limits, "BYTES", limits.Limit(2000, "bytes"))
+    for path in packed:
+        with pytest.raises(InputError, match="unpacked file has more than the limit"):
+            read_table(path)
+
+
+def test_an_archive_of_several_files_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"holds 2 files \('a.csv', 'b.csv'\)"):
+        read_table(zipped(tmp_path / "t.zip", {"a.csv": CSV, "b.csv": CSV}))
+
+
+@pytest.mark.parametrize("writer", ["write_sav", "write_dta"])
+def test_spss_and_stata_with_their_value_labels(tmp_path, saved, monkeypatch, writer):
+    write, path = getattr(pytest.importorskip("pyreadstat"), writer), tmp_path / "t"
+    frame = pd.DataFrame({"x": [1.234, None, 5], "pain": [1, 2, 3], "sex": [2, 1, 2]})
+    labels = {"pain": {1: "none"}, "sex": {1: "male", 2: "female"}, "label": {0: "well", 1: "ill"}}
+    write(frame.assign(label=[0, 1, 1]), path, variable_value_labels=labels)
+    table = load_table(path)
+    np.testing.assert_array_equal(table.X[["x", "pain"]], frame[["x", "pain"]])
+    assert table.X["sex"].tolist() == ["female", "male", "female"]
+    assert table.y.tolist() == ["well", "ill", "ill"]
+    coded = read_like(saved(frame.to_csv(index=False)), describe(table.X))
+    assert coded.X["sex"].equals(table.X["sex"])
+    with pytest.raises(InputError, match="damaged"):
+        read_table(saved(path.read_bytes()[:200]))
+    monkeypatch.setitem(sys.modules, "pyreadstat", None)
+    with pytest.raises(InputError, match=r"fuzzyrules\[spss\]"):
+        read_table(path)
+
+
+def test_parquet_keeps_the_order_of_categories(tmp_path):
+    grades = pd.Categorical(["low", "high"], ["low", "high"], ordered=True)
+    pd.DataFrame({"grade": grades, "label": [0, 1]}).to_parquet(tmp_path / "t.parquet")
+    assert read_table(tmp_path / "t.parquet")[0]["grade"].dtype == grades.dtype

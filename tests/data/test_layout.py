@@ -72,7 +72,7 @@ def test_encodings(saved, encoding):
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
-        *((name, "cp1252") for name in ("größe", "año", "température °C", "µg/L", "età")),
+        *((name, "cp1252") for name in ("größe", "pequeño", "température °C", "µg/L", "età")),
         ("длина волны", "cp1251"),
         ("花びらの長さと種類", "cp932"),
     ],

@@ -20,8 +20,7 @@ def test_a_test_file_takes_the_training_types_and_spellings(saved):
     assert test.X.dtypes.equals(training.X.dtypes)
     assert (test.y.tolist(), test.X["x"].tolist()) == (["ill", "new"], ["2", "3"])
     assert test.X["colour"].isna().tolist() == [False, True]
-    assert test.left_out_rows == {"no label": [4]}
-    assert all(word in " ".join(test.notes) for word in ("'pink'", "'new'"))
+    assert all(word in " ".join(test.notes) for word in ("'pink'", "'new'", "(no label), at 4"))
 
 
 @pytest.mark.parametrize("text", [BODY, "".join(f"7,{line}\n" for line in BODY.splitlines())])

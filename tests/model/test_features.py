@@ -51,3 +51,27 @@ def test_numbered_columns_are_matched_by_number():
 def test_unusable_columns_are_named(action, cause):
     with pytest.raises(InputError, match=cause):
         action()
+
+
+@pytest.mark.parametrize("training", [[True, False], [1, 0], ["yes", "no"]])
+@pytest.mark.parametrize("new", [[True, False], [1, 0], [1.0, 0.0]])
+def test_booleans_and_one_and_zero_are_the_same(training, new):
+    features = describe(pd.DataFrame({"x": training}))
+    assert encode(pd.DataFrame({"x": new}), features).tolist() == [[1], [0]]
+
+
+def test_numbers_as_text_with_a_missing_value_are_numbers():
+    table = pd.DataFrame({"x": [*map(str, range(30)), "?"]})
+    np.testing.assert_array_equal(encode(table, describe(table))[:, 0], [*range(30), np.nan])
+
+
+@pytest.mark.parametrize("cells", [[*map(str, range(30)), "oops"], [f"{n},5" for n in range(30)]])
+def test_text_that_is_nearly_numbers_is_refused_with_a_cell(cells):
+    with pytest.raises(InputError, match=r"'x' holds numbers, but also '(oops|0,5)'"):
+        describe(pd.DataFrame({"x": cells}))
+
+
+def test_an_ordered_category_keeps_its_order():
+    grades = pd.Categorical(["high", "low", "mid"], ["low", "mid", "high"], ordered=True)
+    (feature,) = describe(pd.DataFrame({"grade": grades}))
+    assert (feature.categories, feature.ordered) == (("low", "mid", "high"), True)

@@ -4,10 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-CURRENCIES = "$€£¥₹"
-TRUTH = dict.fromkeys(("true", "yes", "y", "t", "1"), True) | dict.fromkeys(
-    ("false", "no", "n", "f", "0"), False
-)
+_CURRENCIES = "$€£¥₹"
+TRUTH = {word: word[0] in "ty1" for word in ("true", "yes", "false", "no", *"ty1fn0")}
 
 # Case matters here: "Na" is sodium and "Nan" is a name.
 MISSING = ("", "?", "NA", "na", "NaN", "nan", "NAN", "NaT", "NULL", "null", "Null", "\\N")
@@ -29,8 +27,8 @@ _NUMBERS = {
     for mark, other in (".,", ",.")
 }
 _WITH_UNIT = re.compile(
-    rf"(?P<sign>-?)(?P<before>[{CURRENCIES}]?) ?(?P<number>[-+]?[.,]?\d(?:[\d.,' ]*\d)?)"
-    rf" ?(?P<after>[%‰{CURRENCIES}]|°?(?:[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,6}})?[23]?)?)"
+    rf"(?P<sign>-?)(?P<before>[{_CURRENCIES}]?) ?(?P<number>[-+]?[.,]?\d(?:[\d.,' ]*\d)?)"
+    rf" ?(?P<after>[%‰{_CURRENCIES}]|°?(?:[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,6}})?[23]?)?)"
 )
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
@@ -101,7 +99,16 @@ def is_number(cell: str) -> bool:
     if readings(cell):
         return True
     number, unit = split_unit(cell)
-    return unit in tuple("%" + CURRENCIES) and bool(readings(number))
+    return unit in tuple("%" + _CURRENCIES) and bool(readings(number))
+
+
+def is_word(cell: str) -> bool:
+    return not (is_missing_number(cell) or is_number(cell))
+
+
+def is_comment(cell: str) -> bool:
+    """`#12` is an id, and `#N/A` a missing value."""
+    return cell[:1] == "#" and not cell[1:].isalnum() and not is_missing(cell)
 
 
 def is_date(cell: str) -> bool:

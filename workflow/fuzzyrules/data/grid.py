@@ -1,8 +1,7 @@
 """A file's cells as text, which is what every format is read into."""
 
-from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -11,11 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fuzzyrules.data import limits
-from fuzzyrules.data.cells import quoted
-from fuzzyrules.errors import InputError
 
 TEXT = pa.large_string()
-_BLANK = pa.scalar("", TEXT)
 
 
 class Declared(NamedTuple):
@@ -30,44 +26,36 @@ class Declared(NamedTuple):
 class Grid:
     """Every row of a file, blank ones too; titles, header and footers are still among them."""
 
-    cells: pa.Array
-    """One row after another."""
+    cells: pa.Array  # one row after another
     widths: np.ndarray
-    lines: np.ndarray
-    """Where each row starts in the file, from 1."""
+    lines: np.ndarray  # where each row starts in the file, from 1
     format: str
     row_word: str = "row"
-    decimal: str = "."
-    """The mark to assume in `1.234` when nothing else in the file settles it."""
-    typed: Container[str] | None = None
-    """Where numbers are stored as such: the cells that were typed as text instead."""
-    names: list[str] | None = None
-    """Given by formats that keep names apart from rows."""
-    declared: Mapping[int, Declared] = field(default_factory=dict)
+    typed: Collection[str] | None = None  # where numbers are stored: those typed as text instead
+    names: list[str] | None = None  # in formats that keep names apart from rows
+    declared: dict[int, Declared] = field(default_factory=dict)
     target: str | None = None
-    unused: Container[str] = ()
-    """Columns that the file itself says are not inputs."""
+    unused: Collection[str] = ()  # columns that the file itself says are not inputs
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        _check_size(self.widths)
+        limits.check_table((self.widths > 1).sum(), self.widths.max(initial=0))
         self.cells = pc.utf8_trim_whitespace(self.cells)
         self.starts = np.cumsum(self.widths) - self.widths
-        filled = np.flatnonzero(pc.not_equal(self.cells, _BLANK).to_numpy(zero_copy_only=False))
+        filled = np.flatnonzero(pc.not_equal(self.cells, "").to_numpy(zero_copy_only=False))
         first, end = np.searchsorted(filled, [self.starts, self.starts + self.widths])
         # For each row: its filled cells, the first one's column, and the column after the last.
-        self.counts = end - first
-        self.indents, self.extents = np.zeros((2, len(first)), dtype=int)
+        self.counts, self.indents, self.extents = end - first, 0 * end, 0 * end
         some = self.counts > 0
         self.indents[some] = filled[first[some]] - self.starts[some]
         self.extents[some] = filled[end[some] - 1] - self.starts[some] + 1
 
     def at(self, rows: np.ndarray, columns: np.ndarray | int) -> pa.Array:
         """The cells at these rows and columns, which are blank past the end of a row."""
-        beyond = columns >= self.widths[rows]
+        beyond, places = columns >= self.widths[rows], self.starts[rows] + columns
         if not beyond.any():
-            return self.cells.take(self.starts[rows] + columns)
-        return self.cells.take(pa.array(self.starts[rows] + columns, mask=beyond)).fill_null(_BLANK)
+            return self.cells.take(places)
+        return self.cells.take(pa.array(places, mask=beyond)).fill_null("")
 
     def row(self, index: int) -> list[str]:
         return list(self.cells.slice(self.starts[index], self.widths[index]).to_pylist())
@@ -87,46 +75,3 @@ def stack_rows(rows: Iterable[tuple[int, list[str]]]) -> tuple[pa.Array, np.ndar
         limits.CELLS.check(count := count + len(blocks[-1].values), "the table")
     stacked = pa.chunked_array(blocks, pa.large_list(TEXT)).combine_chunks()
     return stacked.flatten(), stacked.value_lengths().to_numpy(), np.array(lines, dtype=int)
-
-
-def _check_size(widths: np.ndarray) -> None:
-    limits.COLUMNS.check(widths.max(initial=0), "the table")
-    limits.CELLS.check(widths.max(initial=0) * np.count_nonzero(widths > 1), "the table")
-
-
-@dataclass(frozen=True)
-class Column:
-    """One column of the table proper. `unit` is what a row under the header says."""
-
-    name: str
-    cells: pa.Array
-    lines: np.ndarray
-    row_word: str
-    is_named: bool
-    declared: Declared
-    unit: str
-
-    @cached_property
-    def factorized(self) -> tuple[np.ndarray, list[str]]:
-        """Each cell's index into the distinct cells, and those in order of appearance."""
-        encoded = self.cells.dictionary_encode()
-        return encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
-
-    @cached_property
-    def counts(self) -> dict[str, int]:
-        """How often each distinct cell occurs."""
-        codes, distinct = self.factorized
-        return dict(zip(distinct, np.bincount(codes).tolist(), strict=True))
-
-    def only(self, rows: np.ndarray) -> "Column":
-        """The rows that a mask picks."""
-        if rows.all():
-            return self
-        return replace(self, cells=self.cells.filter(rows), lines=self.lines[rows])
-
-    def fault(self, cell: str, complaint: str) -> InputError:
-        """An error that points at the first `cell` in this column."""
-        line = self.lines[self.cells.index(cell).as_py()]
-        return InputError(
-            f"{self.row_word} {line}, column {self.name!r}: {quoted(cell)} {complaint}"
-        )

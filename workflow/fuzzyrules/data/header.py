@@ -5,43 +5,21 @@ The rows further down show what each column holds. Each top row is then weighed 
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyrules.data.cells import (
-    is_date,
-    is_missing,
-    is_missing_number,
-    is_number,
-    key_of,
-    quoted,
-    readings,
-    split_unit,
-)
+from fuzzyrules.data.cells import is_comment, is_date, is_number, is_word, key_of, split_unit
 from fuzzyrules.data.grid import Grid
 from fuzzyrules.data.names import LABEL_NAMES
 from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.errors import InputError
 
-_TOP_ROWS = 200
-_EDGE_COLUMNS = 50
+_TOP_ROWS, _EDGE_COLUMNS = 200, 50
 
 
-class Expected(NamedTuple):
-    """Column names, and cells of data, that the reader has been told to expect."""
-
-    names: Collection[str] = ()
-    cells: Collection[str] = ()
-
-
-NOTHING = Expected()
-
-
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     """The grid's `row` of names, if there is one. Titles end at `top`; data begins at `start`."""
 
     row: int | None
@@ -52,197 +30,144 @@ class Header:
     text_columns: list[int]
 
 
-class Evidence(NamedTuple):
-    """A row's filled cells, and how many of them fit their columns or do not."""
-
-    filled: int
-    numbers: int
-    """Numbers or dates, in columns of such."""
-    known: int
-    """Words that other rows have too."""
-    words: int
-    """New words in columns of numbers."""
-    novel: int
-    """New words in columns of a few categories."""
-
-
-def find_header(grid: Grid, rows: np.ndarray, options: ReadOptions, expected: Expected) -> Header:
+def find_header(grid: Grid, rows: np.ndarray, options: ReadOptions, expected: set[str]) -> Header:
     """Find the header among `rows`, which are neither blank nor skipped."""
-    if options.header_row:
-        rows = rows[rows >= options.header_row - 1]
-        if not len(rows) or rows[0] != options.header_row - 1:
-            raise InputError(f"the option 'header_row' is {options.header_row}, an empty row")
     top = _Top(grid, rows[:_TOP_ROWS], expected)
     first = next(filter(top.is_data, range(len(top.rows))), len(top.rows) - 1)
-    if options.header_row or options.header is False:
-        index = 0 if options.header_row else None
-    else:
-        index = top.best_names_above(first)
+    index = 0 if options.header_row else None
+    if index is None and options.header is not False:
+        index = max(filter(top.could_be_header, range(first)), key=top.merit, default=None)
         if index is None:
             index = first if options.header else top.names_that_look_like_data(first)
     if index is None:
-        start = rows[next((i for i in range(first) if top.is_detail(i) is False), first)]
+        start = rows[next((i for i in range(first) if not top.is_detail(i)), first)]
         return Header(None, start, start, [], [], top.text_columns)
     end = index + 1
     while end < min(len(top.rows) - 1, index + 4) and top.continues_header(end):
         end += 1
-    names = top.names(index)
+    names, under = top.names(index), grid.row(rows[index + 1]) if end == index + 2 else []
+    units = [split_unit(f"1 {cell.strip('()[]')}")[1] for cell in under]
     above = rows[index - (names != grid.row(rows[index]))]
-    under = [cell.strip("()[]") for cell in grid.row(rows[index + 1])] if end == index + 2 else []
-    units = [split_unit(f"1 {cell}")[1] for cell in under]
     return Header(rows[index], above, rows[end - 1] + 1, names, units, top.text_columns)
-
-
-def is_comment(cell: str) -> bool:
-    """`#12` is an id, and `#N/A` a missing value."""
-    return cell.startswith("#") and not cell[1:].isalnum() and not is_missing(cell)
 
 
 class _Top:
     """The first rows of a grid, and what its columns hold."""
 
-    def __init__(self, grid: Grid, rows: np.ndarray, expected: Expected) -> None:
-        self.grid, self.places = grid, rows
-        body = rows[len(rows) // 2 :]
-        self.width = Counter(grid.widths[body].tolist()).most_common(1)[0][0]
-        self.fill = np.median(grid.counts[body])
+    def __init__(self, grid: Grid, rows: np.ndarray, expected: Collection[str]) -> None:
+        self.grid, self.places, half = grid, rows, len(rows) // 2
+        self.width = np.bincount(grid.widths[rows[half:]]).argmax()
+        self.fill, widest = np.median(grid.counts[rows[half:]]), grid.extents[rows].max()
         # Labels and names stand at the edges of a wide table.
-        widest = grid.extents[rows].max()
-        columns = [i for i in range(widest) if min(i, widest - i) <= _EDGE_COLUMNS]
-        self.rows = list(zip(*(grid.at(rows, i).to_pylist() for i in columns), strict=True))
-        below = list(zip(*self.rows[len(rows) // 2 :][:40], strict=True))
-        self.units = [split_unit(max(cells, key=len))[1] for cells in below]
-        self.numeric = [self._holds_numbers(i, cells) for i, cells in enumerate(below)]
-        self.text_columns = [place for i, place in enumerate(columns) if not self.numeric[i]]
-        folded = [tuple(map(str.casefold, row)) for row in self.rows]
-        self.counts = [Counter(cells) for cells in zip(*folded, strict=True)]
+        places = [i for i in range(widest) if min(i, widest - i) <= _EDGE_COLUMNS]
+        columns = [[cell.lower() for cell in grid.at(rows, i).to_pylist()] for i in places]
+        self.rows = list(zip(*columns, strict=True))
+        self.has_unit = [bool(split_unit(max(cells[half:], key=len))[1]) for cells in columns]
+        below = [cells[half:][:40] for cells in columns]
+        kinds = [Counter(self._kind(cell, i) for cell in cells) for i, cells in enumerate(below)]
+        self.numeric = [each["number"] > each["word"] for each in kinds]
+        self.text_columns = [place for i, place in enumerate(places) if not self.numeric[i]]
+        self.counts = list(map(Counter, columns))
         # A header that is printed again on each page does not make its own words known.
-        self.distinct_counts = [Counter(cells) for cells in zip(*set(folded), strict=True)]
-        self.expected_names = set(map(key_of, expected.names))
-        self.expected_cells = set(map(key_of, expected.cells))
-        self.evidence = cache(self._weigh)
+        self.recurrences = [Counter(cells) for cells in zip(*set(self.rows), strict=True)]
+        self.expected, self.weigh = set(map(key_of, expected)), cache(self._weigh)
 
-    def _holds_numbers(self, column: int, cells: tuple[str, ...]) -> bool:
-        present = [cell for cell in cells if not is_missing_number(cell)]
-        return 2 * sum(self._is_quantity(cell, column) for cell in present) > len(present)
+    def _kind(self, cell: str, column: int) -> str:
+        """Dates count as numbers. `400nm` is a word, unless its column has units."""
+        bare = split_unit(cell)[0] if self.has_unit[column] else cell
+        return "number" if is_number(bare) or is_date(cell) else "word" if is_word(cell) else ""
 
-    def _is_quantity(self, cell: str, column: int) -> bool:
-        """A date, or a number that is bare or in its column's unit. `400nm` may be a name."""
-        if is_number(cell) or is_date(cell):
-            return True
-        number, unit = split_unit(cell)
-        return bool(unit and self.units[column]) and is_number(number)
-
-    def _weigh(self, index: int) -> Evidence:
-        found: Counter[str] = Counter()
+    def _weigh(self, index: int) -> tuple[int, int, int, int]:
+        """A row's numbers and known words, which fit their columns; then its new words among
+        numbers and among a few categories, which do not."""
+        numbers = known = words = novel = 0
         for i, cell in enumerate(self.rows[index]):
-            counts, folded = self.counts[i], cell.casefold()
-            if is_missing_number(cell) if self.numeric[i] else is_missing(cell):
-                continue
-            if self.numeric[i] and self._is_quantity(cell, i):
-                found["numbers"] += 1
-            elif self.distinct_counts[i][folded] > 1 or key_of(cell) in self.expected_cells:
-                found["known"] += 1
-            elif self.numeric[i]:
-                found["words"] += 1
-            elif counts[folded] == 1 and len(counts) - 3 <= (len(self.rows) - 5) / 3:
-                found["novel"] += len(self.rows) > 5
-        filled = sum(map(bool, self.rows[index]))
-        return Evidence(filled, *(found[kind] for kind in Evidence._fields[1:]))
+            kind, counts = self._kind(cell, i), self.counts[i]
+            if self.numeric[i] and kind == "number":
+                numbers += 1
+            elif kind and self.recurrences[i][cell] > 1:
+                known += 1
+            elif kind and self.numeric[i]:
+                words += 1
+            elif kind and counts[cell] == 1 and len(self.rows) > max(5, 3 * len(counts) - 5):
+                novel += 1
+        return numbers, known, words, novel
 
     def is_data(self, index: int) -> bool:
         return not self._is_names(index) and not self.is_detail(index)
 
     def _is_names(self, index: int) -> bool:
-        _, numbers, known, words, novel = self.evidence(index)
+        numbers, known, words, novel = self.weigh(index)
         if numbers:
             return words >= numbers and not known
-        return words > known or words + novel > 3 * known
+        return words > known or novel > 3 * known
 
     def is_detail(self, index: int) -> bool:
         """Whether a row is like `Trial 3`, `Exported:,2024` or `# a comment`."""
         lead, count = next(filter(None, self.rows[index]), ""), self.grid.counts[self.places[index]]
-        if is_comment(lead):
+        is_short = self.fill > count <= max(2, self.fill / 2) or lead.endswith(":")
+        return is_comment(lead) or (is_short and is_word(lead) and not self.weigh(index)[1])
+
+    def could_be_header(self, index: int) -> bool:
+        """A row with few cells can, if it is as wide as the table and stands right on it."""
+        if not self.is_detail(index):
             return True
-        is_short = count <= max(2, self.fill / 2) and count < self.fill
-        is_word = not (is_number(lead) or is_missing_number(lead) or self.evidence(index).known)
-        return bool(is_word and (is_short or lead.endswith(":")))
+        row, lead = self.places[index], self.rows[index][0]
+        fewest = 1 if self.width == 2 and not lead else 2  # pandas heads one column with ",x"
+        if is_comment(lead) or lead.endswith(":"):
+            fewest = self.fill
+        fits = self.grid.counts[row] >= fewest and abs(self.grid.widths[row] - self.width) <= 1
+        return bool(fits and self.places[index + 1] == row + 1 and self._is_names(index))
+
+    def merit(self, index: int) -> tuple[int, ...]:
+        """Group names above a header, and units below it, have fewer distinct cells than it."""
+        row, new = self.places[index], len({*self.names(index)} - {""}) - sum(self.weigh(index)[:2])
+        is_as_wide, blank_rows_above = abs(self.grid.widths[row] - self.width) <= 1, row - index
+        return is_as_wide, self._hits(index), new, blank_rows_above
 
     def names(self, index: int) -> list[str]:
-        """A row's names. A survey spreads them over two rows, and the lower one has blanks."""
+        """A row's names. A survey spreads them over two rows, and the lower one starts blank."""
         own = self.grid.row(self.places[index])
         above = self.grid.row(self.places[index - 1]) if index else []
         if len(above) != len(own) or sum(map(bool, above)) < 3 or own[0] or not above[0]:
             return own
-        # A name with blanks on its right spans several columns, which have names of their own.
-        spans = [not cell for cell in [*above[1:], "end"]]
-        return [
-            upper if upper and not (span and lower) else lower
-            for upper, lower, span in zip(above, own, spans, strict=True)
-        ]
+        # A name with a blank on its right spans several columns, which have names of their own.
+        cells = zip(above, [*above[1:], "end"], own, strict=True)
+        return [upper if upper and (right or not lower) else lower for upper, right, lower in cells]
 
     def _hits(self, index: int) -> int:
-        return len(self.expected_names.intersection(map(key_of, self.names(index))))
-
-    def best_names_above(self, first: int) -> int | None:
-        """Group names above a header, and units below it, have fewer distinct cells than it."""
-
-        def merit(index: int) -> tuple[int, ...]:
-            row, evidence = self.places[index], self.evidence(index)
-            fits = abs(self.grid.widths[row] - self.width) <= 1
-            new = len(set(self.names(index)) - {""}) - evidence.numbers - evidence.known
-            return fits, self._hits(index), new, row - index  # last: the blank rows above it
-
-        return max(filter(self._could_be_header, range(first)), key=merit, default=None)
-
-    def _could_be_header(self, index: int) -> bool:
-        if not self.is_detail(index):
-            return True
-        row, (lead, *_) = self.places[index], self.rows[index]
-        count, spare = self.grid.counts[row], self.grid.widths[row] - self.width
-        if is_comment(lead) or lead.endswith(":"):
-            return bool(count >= self.fill and spare in (0, 1) and self._is_names(index))
-        is_set_off = self.places[index + 1] > row + 1
-        is_named = count > 1 or (self.width == 2 and not lead)  # pandas heads one column so
-        return bool(is_named and spare in (0, -1) and not is_set_off and self._is_names(index))
+        return len(self.expected.intersection(map(key_of, self.names(index))))
 
     def names_that_look_like_data(self, first: int) -> int | None:
         """A header of numbers, of text above text, or under a row that numbers the columns."""
-        row, (_, numbers, known, words, novel) = self.rows[first], self.evidence(first)
-        telling = LABEL_NAMES | self.expected_names
-        new = [cell for i, cell in enumerate(row) if self.distinct_counts[i][cell.casefold()] == 1]
-        if any(key_of(cell) in telling and not is_number(cell) for cell in new):
-            return first
-        if 1 < len(self.expected_names) == self._hits(first):
+        row, (_, known, words, novel) = self.rows[first], self.weigh(first)
+        new = [cell for i, cell in enumerate(row) if self.recurrences[i][cell] == 1]
+        telling = (LABEL_NAMES | self.expected).intersection(map(key_of, filter(is_word, new)))
+        if telling or 1 < len(self.expected) == self._hits(first):
             return first
         for later in range(first + 1, min(first + 5, len(self.rows) // 2)):
-            if self._is_names(later) and self.evidence(later).words > max(1, self.fill / 2):
-                if self._hits(later):
-                    return later
-                raise self._doubt(later, "has words where the rows around it have numbers")
+            if self._is_names(later) and self.weigh(later)[2] > max(1, self.fill / 2):
+                return later if self._hits(later) else self._refuse(later)
         if not any(self.numeric):
-            is_alone = len(self.rows) == 1 and bool(self.expected_names)
-            return None if known or is_alone else first
-        values = [found.popitem()[1] for cell in row if (found := readings(cell))]
+            return None if known or (len(self.rows) == 1 and self.expected) else first
+        values = [float(cell) for cell in row if cell.replace(".", "", 1).isdecimal()]
         steps = set(np.diff(values[:_EDGE_COLUMNS]).round(9))
         is_series = len(values) > 2 and not known and (min(steps) > 0 or max(steps) < 0)
         is_even = len(steps) == 1 and (len(values) > 5 or (steps == {1} and values[0] in (0, 1)))
         if is_series and is_even and len(new) > 1 and len(self.rows) > 4:
             return first  # years, wavelengths, or pandas's 0, 1, 2
-        if (words and numbers and not known) or (is_series and novel):
-            word = next(cell for cell in new if cell and not is_number(cell))
-            raise self._doubt(first, f"has {quoted(word)} among numbers")
-        return None
+        return self._refuse(first) if (words and not known) or (is_series and novel) else None
 
-    def _doubt(self, index: int, sign: str) -> InputError:
+    def _refuse(self, index: int) -> int:
         row = self.places[index]
-        return InputError(
-            f"{self.grid.row_word} {self.grid.lines[row]} {sign}, so it may be a header or a "
-            f"slip; correct it, or set the option 'header' or the option 'header_row' ({row + 1})"
+        word = next(filter(is_word, self.grid.row(row)), "")
+        raise InputError(
+            f"{self.grid.row_word} {self.grid.lines[row]} has {word[:60]!r} among numbers; correct "
+            f"it, or set the option 'header' to false or the option 'header_row' to {row + 1}"
         )
 
     def continues_header(self, index: int) -> bool:
         """Units, types or questions. A word or two beside other cells may be slips in the data."""
-        filled, numbers, known, words, novel = self.evidence(index)
-        bracketed = all(cell[:1] in "([" for cell in self.rows[index])
-        return not (numbers or known) and (words + novel >= min(filled, 3) or bracketed)
+        numbers, known, words, novel = self.weigh(index)
+        plain = [cell for cell in self.rows[index] if cell and cell[0] not in "([-"]
+        return not (numbers or known) and words + novel >= max(min(len(plain), 3), 1)

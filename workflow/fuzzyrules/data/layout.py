@@ -2,96 +2,86 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
 
-from fuzzyrules.data.cells import abridged, is_missing_number, is_number, key_of, quoted
-from fuzzyrules.data.grid import Column, Declared, Grid
-from fuzzyrules.data.header import NOTHING, Expected, Header, find_header, is_comment
+from fuzzyrules.data.cells import abridged, is_comment, is_word, key_of, quoted
+from fuzzyrules.data.formats.detect import content_of, read_bytes
+from fuzzyrules.data.grid import Declared, Grid
+from fuzzyrules.data.header import Header, find_header
 from fuzzyrules.data.names import column_names
+from fuzzyrules.data.notation import Notation
 from fuzzyrules.data.options import ReadOptions
+from fuzzyrules.data.source import Column, Source
 from fuzzyrules.errors import InputError
 
+FilePath = str | PathLike[str]
+Purpose = Literal["train", "test", "predict"]
 SKIPPED = "listed under 'skip_rows'"
 _TOTAL = r"(?:grand |sub[ -]?|zwischen)?(?:totals?|sum|summe|gesamt|mean|mittelwert|avg|overall)"
-_STATISTIC = (
-    r"average|median|min(?:imum)?|max(?:imum)?|count|sd|std\.?(?: ?dev)?|standard deviation"
-)
-_SUMMARY = rf"(?i)\b(?:{_TOTAL}|{_STATISTIC})\b"
+_OTHER = r"average|median|(?:min|max)(?:imum)?|count|st?d(?:\.? ?dev)?|standard deviation"
+_SUMMARY = rf"(?i)\b(?:{_TOTAL}|{_OTHER})\b"
 _FOOTNOTE = re.compile(r"^\*|: |[:.)]$")
-_LONGEST_FOOTER = 30
 
 
-@dataclass
-class Layout:
-    """The table's columns, and the file's other lines by the reason that they were left out."""
-
-    columns: list[Column]
-    has_header: bool
-    left_out_rows: dict[str, list[int]]
-
-    @property
-    def names(self) -> list[str]:
-        return [column.name for column in self.columns]
+@contextmanager
+def opened(
+    path: FilePath, options: ReadOptions, expected: Collection[str], purpose: Purpose = "train"
+) -> Iterator[Source]:
+    """Read a file and `lay_out` its table. An `InputError` in the block gets the file's name."""
+    try:
+        grid = read_bytes(content_of(Path(path).expanduser()), options)
+        yield lay_out(grid, options, expected, purpose)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def lay_out(
-    grid: Grid, options: ReadOptions, expected: Expected = NOTHING, every_row: bool = False
-) -> Layout:
-    """Find the table. For `every_row`, a row that might be data stays, though it be blank."""
-    sieve = _Sieve(grid, options, every_row)
+    grid: Grid, options: ReadOptions, expected: Collection[str] = (), purpose: Purpose = "train"
+) -> Source:
+    """Find the table; `expected` names help. To predict, even a blank row is a row."""
+    sieve, is_blank = _Sieve(grid, options), grid.counts == 0
     sieve.leave_out(np.isin(sieve.every + 1, options.skip_rows), SKIPPED)
-    if grid.names is not None and (sieve.kept.any() or (every_row and len(sieve.every))):
-        rows = sieve.every[sieve.kept | (grid.counts == 0)]
-        return Layout(_columns(grid, grid.names, [], rows), True, sieve.left_out)
-    if not sieve.kept.any():
+    if not sieve.kept.any() and not (purpose == "predict" and grid.names):
         raise InputError("the file holds no rows")
-    header = find_header(grid, sieve.without_comment_blocks(), options, expected)
-    sieve.leave_out_header(header)
-    sieve.leave_out_notes(header)
-    sieve.leave_out_summaries(header, expected)
-    names = sieve.checked_names(header)
-    is_blank = (grid.counts == 0) & (grid.widths >= max(len(names), 2))
-    rows = sieve.every[sieve.kept | (is_blank & every_row & (sieve.every >= header.start))]
+    names, units, has_header = grid.names, [], True
+    if names is None:
+        header = find_header(grid, sieve.from_the_top(), options, set(expected))
+        sieve.leave_out_header(header)
+        # Among rows to predict, a lone word in a column of names is a case with no values.
+        sieve.leave_out_notes(spare_names=purpose == "predict" and 0 in header.text_columns)
+        for column in sorted({grid.indents[grid.counts.argmax()], *header.text_columns}):
+            sieve.leave_out_summaries(header, column, is_strict=purpose == "train")
+        names, units, has_header = sieve.checked_names(header), header.units, header.row is not None
+        is_blank &= (grid.widths >= max(len(names), 2)) & (sieve.every >= header.start)
+    rows = sieve.every[sieve.kept | (is_blank & (purpose == "predict"))]
     if not len(rows):
         raise InputError("the table has a header but no rows")
-    columns = _columns(grid, names, header.units, rows)
-    if header.row is not None:
-        columns = [each for each in columns if each.is_named or any(each.factorized[1])]
-    return Layout(columns, header.row is not None, sieve.left_out)
-
-
-def _columns(grid: Grid, header: list[str], units: list[str], rows: np.ndarray) -> list[Column]:
-    lines, units = grid.lines[rows], units + [""] * len(header)
-    return [
-        Column(
-            name,
-            grid.at(rows, i),
-            lines,
-            grid.row_word,
-            is_named=bool(header[i]),
-            declared=grid.declared.get(i, Declared()),
-            unit=units[i],
-        )
-        for i, name in enumerate(column_names(header))
-    ]
+    lines, columns = grid.lines[rows], []
+    for i, name in enumerate(column_names(names)):
+        cells, declared = grid.at(rows, i), grid.declared.get(i, Declared())
+        notation = Notation(tuple(options.gaps), "", "".join(units[i : i + 1]), declared.codes)
+        if names[i] or not has_header or pc.not_equal(cells, "").true_count:
+            columns.append(Column(name, cells, lines, grid, bool(names[i]), declared, notation))
+    return Source(grid, options, columns, has_header, sieve.left_out)
 
 
 class _Sieve:
     """A grid's rows, narrowed step by step to those that hold data."""
 
-    def __init__(self, grid: Grid, options: ReadOptions, every_row: bool) -> None:
-        self.grid, self.options, self.every_row = grid, options, every_row
-        self.every = np.arange(len(grid.widths))
-        self.kept = grid.counts > 0
-        self.left_out: dict[str, list[int]] = {}
-        self.leads = grid.at(self.every, grid.indents)
-        self.is_comment = pc.starts_with(self.leads, "#").to_numpy(zero_copy_only=False)
-        self.is_comment[self.is_comment] = [
-            is_comment(cell) for cell in self.leads.filter(self.is_comment).to_pylist()
-        ]
+    def __init__(self, grid: Grid, options: ReadOptions) -> None:
+        self.grid, self.options, self.kept = grid, options, grid.counts > 0
+        self.every, self.left_out = np.arange(len(grid.widths)), dict[str, list[int]]()
+        leads = grid.at(self.every, grid.indents)  # each row's first filled cell
+        self.leads, self.lower_leads = leads.to_numpy(zero_copy_only=False), pc.utf8_lower(leads)
+        self.is_comment = pc.starts_with(leads, "#").to_numpy(zero_copy_only=False)
+        self.is_comment[self.is_comment] = list(map(is_comment, self.leads[self.is_comment]))
 
     def leave_out(self, rows: np.ndarray | list[int], reason: str) -> None:
         chosen = self.every[rows]
@@ -100,16 +90,13 @@ class _Sieve:
             self.left_out.setdefault(reason, []).extend(self.grid.lines[chosen].tolist())
             self.kept[chosen] = False
 
-    def without_comment_blocks(self) -> np.ndarray:
-        """The rows, with only the last of the comments at the top, which may be the header."""
-        rows = self.every[self.kept]
-        return (
-            rows if self.options.header_row else rows[max(self.is_comment[rows].argmin() - 1, 0) :]
-        )
-
-    def _usual_width(self) -> int:
-        widths = self.grid.widths[self.kept & (self.grid.counts > 1) & ~self.is_comment]
-        return int(np.bincount(widths).argmax()) if len(widths) else 1
+    def from_the_top(self) -> np.ndarray:
+        """The rows from the stated header, or else from the last of the comments at the top."""
+        rows, stated = self.every[self.kept], self.options.header_row
+        if stated and stated - 1 not in rows:
+            raise InputError(f"row {stated} is empty or skipped; correct the option 'header_row'")
+        first = stated - 1 if stated else rows[max(self.is_comment[rows].argmin() - 1, 0)]
+        return rows[rows >= first]
 
     def leave_out_header(self, header: Header) -> None:
         """Titles, the header with its further rows, and the header again further down."""
@@ -118,146 +105,96 @@ class _Sieve:
             return
         self.kept[header.row] = False
         self.leave_out(self.every < header.start, "second header row")
+        alike = self.kept & np.asarray(pc.equal(self.lower_leads, self.lower_leads[header.row]))
         names = [key_of(cell) for cell in self.grid.row(header.row) if cell]
-        if all(map(is_number, names)):
-            return
-        lower = pc.utf8_lower(self.leads)
-        alike = self.kept & pc.equal(lower, lower[header.row]).to_numpy(zero_copy_only=False)
-        repeats = [
-            row
-            for row in self.every[alike]
-            if names == [key_of(cell) for cell in self.grid.row(row) if cell]
-        ]
-        self.leave_out(repeats, "header repeated")
-        if len(names) > 2:
-            self.leave_out([row - 1 for row in repeats if self.grid.counts[row - 1] == 1], "note")
+        for row in self.every[alike] if any(map(is_word, names)) else ():
+            if [key_of(cell) for cell in self.grid.row(row) if cell] == names:
+                self.leave_out([row], "header repeated")
+                if self.grid.counts[row - 1] == 1 < len(names):  # the next section's title
+                    self.leave_out([row - 1], "note")
 
-    def leave_out_notes(self, header: Header) -> None:
+    def leave_out_notes(self, *, spare_names: bool) -> None:
         """Comments, footnotes, and lone words that head a section."""
-        grid, width = self.grid, self._usual_width()
+        grid = self.grid
+        is_ordinary = self.kept & (grid.counts > 1) & ~self.is_comment
+        width = np.bincount(grid.widths[is_ordinary], minlength=1).argmax()
         self.leave_out(self.is_comment & ((grid.widths != width) | (grid.counts == 1)), "note")
-        is_short = (grid.widths < width) | (grid.counts <= width / 2)
-        short = self.every[self.kept & is_short]
-        leads = dict(zip(short, self.leads.take(short).to_pylist(), strict=True))
-        elsewhere = set(
-            pc.unique(self.leads.filter(self.kept & ~is_short)).to_pylist() if leads else ()
-        )
-        copies = Counter(leads.values())
-        prose = {
-            row
-            for row, cell in leads.items()
-            if copies[cell] == 1
-            and cell not in elsewhere
-            and not (is_number(cell) or is_missing_number(cell))
-        }
-        for row in self.every[self.kept][:0:-1][:_LONGEST_FOOTER]:
-            if row in prose and (grid.widths[row] == 1 or _FOOTNOTE.search(leads[row])):
+        short = self.every[self.kept & ((grid.widths < width) | (grid.counts <= width / 2))]
+        copies = Counter(self.leads if len(short) else ())
+        prose = {row for row in short if copies[self.leads[row]] == 1 and is_word(self.leads[row])}
+        for row in self.every[self.kept][:0:-1]:
+            if row in prose and (grid.widths[row] == 1 or _FOOTNOTE.search(self.leads[row])):
                 self.leave_out([row], "note")
-            elif grid.counts[row] > 1:
+            elif grid.counts[row] > 1 or not width:
                 break
-        # Among rows to predict, a lone word in a column of names is a case with no values.
-        if width > 2 and not (self.every_row and 0 in header.text_columns):
-            is_lone = (grid.extents == 1) & (grid.widths >= width)
-            self.leave_out(sorted(row for row in prose if is_lone[row]), "note")
+        is_lone = (grid.extents == 1) & (grid.widths >= width) & (width > 2 and not spare_names)
+        self.leave_out(sorted(row for row in prose if is_lone[row]), "note")
 
-    def leave_out_summaries(self, header: Header, expected: Expected) -> None:
-        """Totals and means. One that may as well be a class, such as "Average", is not guessed."""
-        kept = {key_of(str(key)) for key in (*self.options.keep, *self.options.categorical)}
-        for column in sorted({0, *header.text_columns}):
-            rows = self.every[self.kept]
-            found = self._summaries(rows, column, expected)
-            name = key_of(header.names[column]) if column < len(header.names) else ""
-            if not found or not kept.isdisjoint([name, str(column + 1)]):
-                continue
-            places = sorted(place for each in found.values() for place in each)
-            is_last = places[-1] == len(rows) - 1
-            is_footer = is_last and len(places) == len(found) == len(rows) - places[0]
-            is_bare = all(map(self._holds_only_numbers, rows[places]))
-            is_gappy = self.grid.counts[rows[places]].max() < np.median(self.grid.counts[rows])
-            is_total = any(re.search(_TOTAL, word) for word in found)
-            if column not in header.text_columns or (
-                is_bare and (is_footer or is_gappy) and not found.keys() < {"max", "min"}
-            ):
-                self.leave_out(rows[places], "total or other summary")
-            elif (
-                not self.every_row
-                and len(places) <= len(rows) / 5
-                and (
-                    (is_last and (is_total or len(places) > 1))
-                    or (is_total and is_bare and len(places) < 10)
-                )
-            ):
-                raise InputError(
-                    f"{abridged(found, 3)} in column {column + 1} may mark totals or be data; list "
-                    f"rows {abridged((rows[places] + 1).tolist())} under the option 'skip_rows', "
-                    "or the column under the option 'keep'"
-                )
-
-    def _summaries(self, rows: np.ndarray, column: int, expected: Expected) -> dict[str, list[int]]:
-        """Where cells such as "Mean" or "setosa Total" stand, unless some stand side by side."""
+    def leave_out_summaries(self, header: Header, column: int, *, is_strict: bool) -> None:
+        """Rows marked "Mean" or "setosa Total". One that may as well be a class is not guessed."""
+        rows, found = self.every[self.kept], defaultdict(list)
         cells = self.grid.at(rows, column)
         places = np.flatnonzero(pc.match_substring_regex(cells, _SUMMARY).to_numpy(False))
-        if not len(places):
-            return {}
-        values = {"", *map(key_of, pc.unique(cells).to_pylist())}
-        found = defaultdict(list)
+        values = {"", *map(key_of, cells.unique().to_pylist() if len(places) else ())}
         for place, cell in zip(places, cells.take(places).to_pylist(), strict=True):
-            rest = re.sub(rf"{_SUMMARY}|\b(of|for)\b", "", cell).strip(" :.-()")
-            if key_of(rest) in values and cell not in expected.cells:
-                found[cell.casefold()].append(place)
-        return {} if any(1 in np.diff(each) for each in found.values()) else found
-
-    def _holds_only_numbers(self, row: int) -> bool:
-        return sum(not (is_number(c) or is_missing_number(c)) for c in self.grid.row(row)) == 1
+            if key_of(re.sub(rf"{_SUMMARY}|\b(of|for)\b", "", cell).strip(" :.-()")) in values:
+                found[cell].append(place)
+        vouched = {key_of(str(key)) for key in (*self.options.keep, *self.options.categorical)}
+        is_vouched = vouched & {str(column + 1), *map(key_of, header.names[column : column + 1])}
+        if not found or is_vouched or any(1 in np.diff(each) for each in found.values()):
+            return
+        marked = rows[sorted(place for each in found.values() for place in each)]
+        is_total = any(re.search(_TOTAL, cell.lower()) for cell in found)
+        is_bare = all(sum(map(is_word, self.grid.row(row))) == 1 for row in marked)
+        is_footer = len(marked) == len(found) and marked[0] == rows[-len(marked)]
+        is_footer &= list(found) not in (["Max"], ["Min"])  # alone, these are names
+        is_sparse = is_total and self.grid.counts[marked].max() < np.median(self.grid.counts[rows])
+        is_likely = marked[-1] == rows[-1] or (is_total and is_bare and len(marked) < 10)
+        if column not in header.text_columns or (is_bare and (is_footer or is_sparse)):
+            self.leave_out(marked, "total or other summary")
+        elif is_strict and is_likely and 1 - is_total < len(marked) <= len(rows) / 5:
+            raise InputError(
+                f"{abridged(found, 3)} in column {column + 1} may mark totals; list rows "
+                f"{abridged(marked + 1)} under the option 'skip_rows', or, if they are data, the "
+                "column under the option 'keep'"
+            )
 
     def checked_names(self, header: Header) -> list[str]:
         """The header's cells, one a column, once every row is known to be as wide as the table."""
-        grid, rows, names = self.grid, self.every[self.kept], header.names
-        if not len(rows):
-            return names
-        usual = int(np.bincount(grid.widths[rows]).argmax())
-        used = grid.extents[rows][grid.widths[rows] == usual].max()
+        rows, names = self.every[self.kept], header.names
+        widths, extents = self.grid.widths[rows], self.grid.extents[rows]
+        usual = int(np.bincount(widths, minlength=1).argmax()) or len(names)
+        used = extents[widths == usual].max(initial=0)
         if names[:1] == ["#"] and len(names) == usual + 1:  # NumPy writes "# a b c"
             names = names[1:]
         elif names and len(names) + 1 == used and self._has_row_names(rows):
             names = ["", *names]
-        named = max((i + 1 for i, name in enumerate(names) if name), default=0)
-        if header.row is not None and not (used <= len(names) and named <= usual):
-            if (grid.widths[rows] == len(names)).sum() < max(1, len(rows) / 2):
-                raise self._malformed(header.row, usual, is_header=True)
+        if header.row is not None and (used > len(names) or any(names[usual:])):
+            if (widths == len(names)).mean() < 0.5:
+                raise self._malformed(header.row, usual, ", the header,")
             usual = used = len(names)
         # Rows may differ in trailing separators, but in nothing else.
-        used, widths, extents = max(used, named), grid.widths[rows], grid.extents[rows]
-        fits = (
-            (widths == usual)
-            | (extents == used)
-            | ((widths >= len(names or [""] * usual)) & (extents <= used))
-        )
+        is_padded = (widths >= (len(names) or usual)) & (extents <= used)
+        fits = (widths == usual) | (extents == used) | is_padded
         if not fits.all():
-            raise self._malformed(rows[fits.argmin()], usual, is_header=False)
+            raise self._malformed(rows[fits.argmin()], usual)
         return [*names, *[""] * usual][:usual]
 
     def _has_row_names(self, rows: np.ndarray) -> bool:
-        """R writes each row's name first, and nothing for it in the header."""
-        first = self.grid.at(rows, 0).to_pylist()
-        if set(first) == {str(number + 1) for number in range(len(rows))}:
-            return True
-        # The extra cell may also come from a decimal comma without quotes.
+        """R writes each row's name first. A decimal comma without quotes also adds a cell."""
+        first = set(self.leads[rows])
         has_points = any("." in cell for row in rows[:50] for cell in self.grid.row(row))
-        numbers = list(filter(is_number, first))
-        return (
-            len(set(first)) == len(rows)
-            and (has_points or not self.grid.format.startswith("comma"))
-            and (not numbers or (len(rows) >= 5 and all(map(str.isdecimal, numbers))))
-        )
+        is_safe = len(first) == len(rows) and (has_points or "comma" not in self.grid.format)
+        are_names = all(is_word(cell) or (cell.isdecimal() and len(rows) > 4) for cell in first)
+        return (is_safe and are_names) or first == {str(n + 1) for n in range(len(rows))}
 
-    def _malformed(self, row: int, usual: int, *, is_header: bool) -> InputError:
-        grid, width = self.grid, int(self.grid.widths[row])
-        hint = f"; correct it, or list row {row + 1} under the option 'skip_rows'"
-        if grid.format.startswith("comma") and (width < usual) == is_header:
-            hint += "; a cell with a comma in it, a decimal comma too, needs quotation marks"
+    def _malformed(self, row: int, usual: int, role: str = "") -> InputError:
+        grid, cells = self.grid, self.grid.row(row)
+        may_be_split = "comma" in grid.format and (len(cells) < usual) == bool(role)
         return InputError(
-            f"{grid.row_word} {grid.lines[row]}{', the header,' if is_header else ''} has {width} "
-            f"cell{'s' * (width != 1)} where the table has {usual} ({grid.format}): "
-            f"{quoted(' | '.join(grid.row(row)))}{hint}"
+            f"{grid.row_word} {grid.lines[row]}{role} has {len(cells)} cell{'s' * (len(cells) > 1)}"
+            f" where the table has {usual} ({grid.format}): {quoted(' | '.join(cells))}; correct "
+            f"it, or list row {row + 1} under the option 'skip_rows'"
+            + "; a cell with a comma, a decimal comma too, needs quotation marks"
+            * may_be_split
         )

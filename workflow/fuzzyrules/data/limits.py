@@ -1,23 +1,19 @@
 """The largest tables that are read. docs/data.md states these figures."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from fuzzyrules.errors import InputError
 
 
-@dataclass(frozen=True)
-class Limit:
+class Limit(NamedTuple):
     """The most that a table may hold of something."""
 
     most: int
     unit: str
 
-    def check(self, count: int, subject: str, advice: str = "") -> None:
-        """Refuse `subject` if its `count` is past the limit."""
+    def check(self, count: float, what: str, advice: str = "") -> None:
         if count > self.most:
-            raise InputError(
-                f"{subject} has more than the limit of {self.most:,} {self.unit}{advice}"
-            )
+            raise InputError(f"{what} has more than the limit of {self.most:,} {self.unit}{advice}")
 
 
 BYTES = Limit(500_000_000, "bytes")
@@ -26,3 +22,8 @@ CELLS = Limit(60_000_000, "cells")
 COLUMNS = Limit(100_000, "columns")
 CLASSES = Limit(1_000, "classes")
 CATEGORIES = Limit(1_000, "categories")
+
+
+def check_table(rows: float, columns: int) -> None:
+    COLUMNS.check(columns, "the table")
+    CELLS.check(rows * columns, "the table")

@@ -10,10 +10,7 @@ from fuzzyrules.data.features import EMPTY, IGNORED
 from fuzzyrules.data.layout import SKIPPED
 from fuzzyrules.data.options import ReadOptions
 
-_KEEP_COLUMN = " The option 'keep' uses it."
-_KEEP_ROWS = " The option 'keep_rows' keeps a row."
-_ROW_ADVICE = {
-    SKIPPED: "",
+_ADVICE = dict.fromkeys((SKIPPED, IGNORED, EMPTY), "") | {
     "title": " The option 'header_row' says where the table starts.",
     "no label": " If NA or - is a class, list the column under the option 'keep'.",
 }
@@ -25,20 +22,14 @@ class LoadedTable:
 
     Attributes
     ----------
-    X : DataFrame
-        The features: float64 or category columns, with NaN for a missing value.
-    y : Series
-        The labels, as text, integers or booleans.
-    aside : DataFrame
-        The columns that were set aside, such as groups or folds.
-    ids : DataFrame
-        The columns that were left out as ids, and that may tie rows together.
+    X, y : DataFrame, Series
+        As `read_table` returns them.
+    aside, ids : DataFrame
+        The columns that were set aside, such as folds, and those that were left out as ids.
     columns : list of str
         Every column of the file, in its order.
-    left_out_columns : dict
-        The reason for each column that is not a feature.
-    left_out_rows : dict
-        For each reason, the lines of the file that are not rows of `X`.
+    left_out_columns, left_out_rows : dict
+        The reason for each column that is no feature; for each reason, the lines left out.
     notes : list of str
         Decisions that the user may want to check.
     """
@@ -55,23 +46,19 @@ class LoadedTable:
     left_out_rows: dict[str, list[int]]
     notes: list[str]
 
-    def remarks(self, *, asked_for: bool = True) -> list[str]:
-        """What was left out or decided, with the option that overrules it.
-
-        Without `asked_for`, what the user's own options left out is not repeated.
-        """
+    def remarks(self) -> list[str]:
+        """What was left out or decided, each with the option that overrules it."""
         columns = [
-            f"Left out column {name!r}: {why}." + _KEEP_COLUMN * (why not in (IGNORED, EMPTY))
+            f"Left out column {name!r}: {why}." + _ADVICE.get(why, " The option 'keep' uses it.")
             for name, why in self.left_out_columns.items()
-            if asked_for or why != IGNORED
         ]
-        rows = {why: at for why, at in self.left_out_rows.items() if asked_for or why != SKIPPED}
-        return [*columns, *describe_rows(rows), *self.notes]
+        return [*columns, *describe_rows(self.left_out_rows), *self.notes]
 
     def summary(self) -> dict[str, Any]:
         """All that was understood, in types that JSON can hold."""
         features = [_describe(name, values) for name, values in self.X.items()]
         counts = self.y.value_counts().sort_index()
+        columns, rows = self.left_out_columns.items(), self.left_out_rows.items()
         return {
             "file": self.file,
             "format": self.format,
@@ -80,13 +67,8 @@ class LoadedTable:
             "gaps": sum(feature["gaps"] for feature in features),
             "features": features,
             "class_counts": {str(label): int(count) for label, count in counts.items()},
-            "left_out_columns": [
-                {"name": name, "reason": reason} for name, reason in self.left_out_columns.items()
-            ],
-            "left_out_rows": [
-                {"reason": reason, "count": len(lines), "lines": lines}
-                for reason, lines in self.left_out_rows.items()
-            ],
+            "left_out_columns": [{"name": name, "reason": why} for name, why in columns],
+            "left_out_rows": [{"reason": why, "count": len(at), "lines": at} for why, at in rows],
             "notes": self.notes,
         }
 
@@ -94,18 +76,14 @@ class LoadedTable:
 def describe_rows(left_out: dict[str, list[int]]) -> list[str]:
     """A sentence for each reason to leave rows out."""
     return [
-        f"Left out {len(lines):,} row{'s' * (len(lines) > 1)} ({reason}), at {abridged(lines, 5)}."
-        + _ROW_ADVICE.get(reason, _KEEP_ROWS)
-        for reason, lines in left_out.items()
+        f"Left out {len(lines):,} row{'s' * (len(lines) > 1)} ({why}), at {abridged(lines, 5)}."
+        + _ADVICE.get(why, " The option 'keep_rows' keeps a row.")
+        for why, lines in left_out.items()
     ]
 
 
 def _describe(name: str, values: pd.Series) -> dict[str, Any]:
-    missing = int(values.isna().sum())
+    facts = {"name": name, "gaps": int(values.isna().sum())}
     if isinstance(values.dtype, pd.CategoricalDtype):
-        categories = values.cat.categories.tolist()
-        return {"name": name, "type": "category", "gaps": missing, "categories": categories}
-    low, high = (
-        (float(values.min()), float(values.max())) if missing < len(values) else (None, None)
-    )
-    return {"name": name, "type": "number", "gaps": missing, "min": low, "max": high}
+        return facts | {"type": "category", "categories": values.cat.categories.tolist()}
+    return facts | {"type": "number", "min": float(values.min()), "max": float(values.max())}

@@ -25,9 +25,9 @@ def column_names(header: list[str]) -> list[str]:
     return list(names)
 
 
-def position_in(name: str) -> int | None:
-    """The position in a name that was made up for a column without one."""
-    return int(match[1]) if (match := re.fullmatch(r"column_([1-9]\d*)", name)) else None
+def position_in(name: str) -> int:
+    """The position in a name that was made up for a column without one, or else 0."""
+    return int(match[1]) if (match := re.fullmatch(r"column_([1-9]\d*)", name)) else 0
 
 
 def words_of(name: str) -> str:
@@ -52,12 +52,10 @@ def find_names(names: Sequence[str], wanted: Sequence[str]) -> dict[str, int]:
     return found
 
 
-def find_column(names: Sequence[str], key: ColumnKey) -> int:
+def find_column(names: Sequence[str], key: ColumnKey, noun: str = "column") -> int:
     """The index of a column given by name or by position from 1. An `int` is a position."""
     if isinstance(key, str) and (found := find_names(names, [key])):
         return found[key]
     if str(key).isdecimal() and 1 <= int(key) <= len(names):
         return int(key) - 1
-    raise InputError(
-        f"there is no column {key!r}; the columns, counted from 1, are {abridged(names, most=30)}"
-    )
+    raise InputError(f"there is no {noun} {key!r}; counted from 1, there are {abridged(names, 30)}")

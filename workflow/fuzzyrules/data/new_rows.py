@@ -1,39 +1,26 @@
 """Reading a file as a training table was read: a test file, or rows for a model to predict."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from fuzzyrules.data.categories import recoded
-from fuzzyrules.data.cells import abridged, is_missing, key_of
-from fuzzyrules.data.grid import Column
-from fuzzyrules.data.header import Expected
-from fuzzyrules.data.labels import read_known_labels, unlabelled_rows
+from fuzzyrules.data.categories import recoded, unmarked_cells
+from fuzzyrules.data.cells import abridged, is_missing
+from fuzzyrules.data.labels import read_known_labels, rows_left_out
+from fuzzyrules.data.layout import FilePath, opened
 from fuzzyrules.data.loaded import describe_rows
 from fuzzyrules.data.names import find_names, position_in
 from fuzzyrules.data.notation import Notation
-from fuzzyrules.data.numbers import plain_numbers, read_numbers, scan
+from fuzzyrules.data.numbers import check_extremes, plain_numbers, read_numbers, scan
 from fuzzyrules.data.options import AUTOMATIC, ReadOptions
-from fuzzyrules.data.source import FilePath, Source, opened
+from fuzzyrules.data.source import Column, Source
 from fuzzyrules.errors import InputError
 
 
-class KnownFeature(Protocol):
-    """A column of the training table, as a model's `Feature` describes it."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def categories(self) -> tuple[str, ...]: ...
-    @property
-    def notation(self) -> Notation: ...
-
-
-@dataclass(frozen=True)
-class MatchedTable:
+class MatchedTable(NamedTuple):
     """A file's `cells` as typed, a model's features `X`, the labels `y` if asked, and `notes`."""
 
     cells: pd.DataFrame
@@ -44,136 +31,102 @@ class MatchedTable:
 
 def read_like(
     path: FilePath,
-    features: Sequence[KnownFeature],
+    features: Sequence[Any],
     options: ReadOptions = AUTOMATIC,
     *,
     needed: Collection[str] | None = None,
     target: str | None = None,
     classes: Sequence[Any] = (),
+    layout: Sequence[str] = (),
 ) -> MatchedTable:
-    """Read a file with the markers, decimal mark, units and spellings of a model's `features`.
+    """Read a file by the `name`, `categories` and `notation` of each of a model's `features`.
 
-    A feature that is not `needed` is all NaN if it is absent or unreadable. A category that
-    training never saw keeps its text. With a `target`, rows without a label are left out.
+    One that is not `needed` is all NaN if it is absent or unreadable. An unseen category keeps
+    its text. With a `target`, unlabelled rows are left out. `layout` is the training file's.
     """
     names = [feature.name for feature in features]
-    required = set(names if needed is None else needed)
-    expected = expectation(features, [target] if target and not target.isdecimal() else [], classes)
-    with opened(path, options, expected, every_row=target is None) as source:
-        wanted = list(names)
+    required, wanted = set(names if needed is None else needed), list(names)
+    options = replace(options, gaps=[*features[0].notation.markers, *options.gaps])
+    expected = names if target is None or target.isdecimal() else [*names, target]
+    with opened(path, options, expected, "predict" if target is None else "test") as source:
         if target is not None:
             place = int(target) - 1 if target.isdecimal() else len(names)
-            target = source.column(target).name if target.isdecimal() else target
+            is_position = target.isdecimal() and target not in layout
+            required.add(target := source.column(target).name if is_position else target)
             wanted.insert(place, target)
-            required.add(target)
-        columns = match_columns(source, wanted, required)
-        y, left_out = None, source.layout.left_out_rows
-        rows = np.ones(len(source.layout.columns[0].cells), dtype=bool)
+        if layout and not source.has_header:
+            is_whole = len(layout) == len(source.columns)
+            wanted = [name for name in layout if is_whole or name in required]
+        columns, left_out = _match_columns(source, wanted, required), source.left_out_rows
+        y, rows = None, np.ones(len(source.columns[0].cells), dtype=bool)
         if target is not None:
-            told = with_markers(Notation(features[0].notation.markers), source)
-            y, rows = read_known_labels(columns[target], source, classes, told)
-            y, left_out = y.rename(target), left_out | unlabelled_rows(columns[target], rows)
+            y, rows = read_known_labels(columns[target], classes)
+            y, left_out = y.rename(target), rows_left_out(source, columns[target], rows)
         X = dict.fromkeys(names, np.full(rows.sum(), np.nan))
-        for feature in filter(lambda each: each.name in columns, features):
-            noted = len(source.grid.notes)
+        for each in (feature for feature in features if feature.name in columns):
+            column, noted = columns[each.name].only(rows), len(source.grid.notes)
             try:
-                X[feature.name] = read_feature(columns[feature.name].only(rows), source, feature)
+                X[each.name] = _read_feature(column, source, each.categories, each.notation)
+                if layout and not each.categories and column.name not in source.as_written:
+                    check_extremes(column, X[each.name])
             except InputError:
-                if feature.name in required:
+                if each.name in required:
                     raise
-            if feature.name not in required:
+            if each.name not in required:
                 del source.grid.notes[noted:]
-        cells = {each.name: each.only(rows).cells.to_pandas() for each in source.layout.columns}
+        cells = {each.name: each.cells.filter(rows).to_pandas() for each in source.columns}
         notes = [*describe_rows(left_out), *source.grid.notes]
         return MatchedTable(pd.DataFrame(cells, dtype=str), pd.DataFrame(X), y, notes)
 
 
-def expectation(
-    features: Sequence[KnownFeature], labels: Sequence[str], classes: Sequence[Any]
-) -> Expected:
-    """The names and words that tell a header from the data in a file like the training table."""
-    words = {word for feature in features for word in feature.categories} | {*map(str, classes)}
-    return Expected([*(feature.name for feature in features), *labels], words)
-
-
-def with_markers(notation: Notation, source: Source) -> Notation:
-    return replace(notation, markers=(*notation.markers, *source.options.gaps))
-
-
-def match_columns(
-    source: Source, wanted: Sequence[str], required: Collection[str]
-) -> dict[str, Column]:
+def _match_columns(source: Source, wanted: list[str], required: set[str]) -> dict[str, Column]:
     """The wanted columns that the file has: by name, or by place if it has no header."""
-    columns, names = source.layout.columns, source.layout.names
-    if not source.layout.has_header:
-        return dict(zip(wanted, _by_place(columns, wanted, source.grid.notes), strict=True))
-    found = find_names(names, wanted)
+    found = find_names(source.names, wanted) if source.has_header else _by_place(source, wanted)
     if missing := [name for name in wanted if name in required and name not in found]:
         hint = "" if found else "; if that row is data, set the option 'header'"
         raise InputError(
             f"missing column{'s' * (len(missing) > 1)} {abridged(missing)}; "
-            f"the header has {abridged(names)}{hint}"
+            f"the header has {abridged(source.names)}{hint}"
         )
-    spare = set(names) - set(wanted)
-    if twice := [name for name in wanted if name in required and f"{name} (2)" in spare]:
-        raise InputError(
-            f"several columns are called {abridged(twice)}; rename or remove all but one"
-        )
-    return {name: columns[place] for name, place in found.items()}
+    spare = set(source.names) - set(wanted)
+    if twice := sorted(name for name in required if f"{name} (2)" in spare):
+        raise InputError(f"several columns are called {abridged(twice)}; rename all but one")
+    return {name: source.columns[place] for name, place in found.items()}
 
 
-def _by_place(columns: list[Column], wanted: Sequence[str], notes: list[str]) -> list[Column]:
+def _by_place(source: Source, wanted: list[str]) -> dict[str, int]:
+    count, places = len(source.columns), [position_in(name) - 1 for name in wanted]
     # A trailing separator, or labels left blank.
-    has_spare = len(columns) == len(wanted) + 1 and not any(columns[-1].counts)
-    by_order = columns[:-1] if has_spare else columns
-    positions = [position for name in wanted if (position := position_in(name))]
-    note = "The file has no header (see the option 'header'), so its columns were taken as {}."
-    if len(positions) == len(wanted) and max(positions) <= len(by_order):
-        if max(positions) > len(wanted):
-            notes.append(note.format("laid out in training"))
-        return [columns[position - 1] for position in positions]
-    if len(by_order) == len(wanted):
-        notes.append(note.format(abridged(wanted)))
-        return by_order
-    raise InputError(
-        f"the file has no header and {len(columns)} columns; add a header, or give just these "
-        f"{len(wanted)} in this order: {abridged(wanted)}"
-    )
+    count -= count == len(wanted) + 1 and not any(source.columns[-1].counts)
+    if min(places) >= 0 and max(places) < count:
+        return dict(zip(wanted, places, strict=True))
+    order = f"these {len(wanted)} in this order: {abridged(wanted)}"
+    if count != len(wanted):
+        raise InputError(f"the file has no header and {count} columns; add one, or give {order}")
+    source.grid.notes.append(f"With no header (see the option 'header'), the columns are {order}.")
+    return {name: place for place, name in enumerate(wanted)}
 
 
-def read_feature(column: Column, source: Source, feature: KnownFeature) -> Any:
-    """One column, as numbers on the training scale or as the training categories."""
-    told = with_markers(feature.notation, source)
-    if feature.categories:
-        return _known_categories(column, source, told, feature.categories)
-    told = replace(told, unit=told.unit or "")
-    values, found = plain_numbers(column, source, told) or read_numbers(
-        column, source, told, scan(column, told)
-    )
-    unit, trained = found.unit or "", feature.notation.unit
+def _read_feature(column: Column, source: Source, known: Sequence[str], trained: Notation) -> Any:
+    """One column, as the training categories or as numbers on the training scale."""
+    if known:
+        cells = unmarked_cells(column)
+        places = zip(cells, trained.match(cells, known), strict=True)
+        name_of = {
+            c: known[at] if at >= 0 else c for c, at in places if at >= 0 or not is_missing(c)
+        }
+        if unseen := sorted(set(name_of.values()) - set(known)):
+            column.note(f"not seen in training, so taken as missing: {abridged(unseen)}")
+        return recoded(column, name_of, [*known, *unseen])
+    column = replace(column, notation=replace(column.notation, decimal=trained.decimal))
+    values, found = plain_numbers(column, source) or read_numbers(column, source, scan(column))
+    unit, subject = found.unit or "", f"column {column.name!r}"
     # A row of units says nothing against a training table that had none.
-    if not feature.notation.accepts(unit) and (trained or unit != column.unit):
-        had = f"was in {trained}" if trained else "had bare numbers"
-        raise InputError(
-            f"column {column.name!r} is in {unit}, but in training it {had}; convert it"
-        )
-    if trained == "%" and not unit and 0 < np.abs(np.nan_to_num(values)).max() <= 1:
-        raise InputError(
-            f"column {column.name!r} looks like fractions, but in training it was in %; "
-            "write each value as text with its % sign"
-        )
-    if trained is None and unit:
-        source.note(column, f"it is in {unit}; the model does not record its unit, so check that")
+    if not trained.accepts(unit) and (trained.unit or unit != column.notation.unit):
+        had = f"was in {trained.unit}" if trained.unit else "had bare numbers"
+        raise InputError(f"{subject} is in {unit}, but in training it {had}; convert it")
+    if trained.unit == "%" and not unit and 0 < np.abs(np.nan_to_num(values)).max() <= 1:
+        raise InputError(f"{subject} looks like fractions, but in training it was in %; add the %")
+    if trained.unit is None and unit:
+        column.note(f"it is in {unit}; the model is too old to know its own unit, so check that")
     return values
-
-
-def _known_categories(
-    column: Column, source: Source, told: Notation, categories: Sequence[str]
-) -> pd.Categorical:
-    markers = set(map(key_of, told.markers))
-    cells = [cell for cell in column.counts if key_of(cell) not in markers]
-    places = dict(zip(cells, told.match(cells, categories), strict=True))
-    name_of = {cell: categories[place] for cell, place in places.items() if place >= 0}
-    if unseen := [cell for cell in cells if cell not in name_of and not is_missing(cell)]:
-        source.note(column, f"not seen in training, so taken as missing: {abridged(unseen)}")
-    return recoded(column, name_of | {cell: cell for cell in unseen}, [*categories, *unseen])

@@ -9,7 +9,7 @@ from typing import Any
 from fuzzyrules.data.cells import TRUTH, key_of, readings
 
 # A frame carries its notations as one string, which pandas copies for free and saves in Parquet.
-_ATTRIBUTE = "fuzzyrules.notations"
+_KEY = "fuzzyrules.notations"
 
 
 @dataclass(frozen=True)
@@ -62,18 +62,13 @@ PLAIN = Notation(unit="")
 
 def attach_notations(frame: Any, notations: Mapping[str, Notation]) -> None:
     """Let a data frame carry its columns' notations to `fit`."""
-    told = {name: vars(each) for name, each in notations.items() if each != PLAIN}
-    frame.attrs[_ATTRIBUTE] = json.dumps(told)
+    told = {name: [*vars(each).values()] for name, each in notations.items() if each != PLAIN}
+    frame.attrs[_KEY] = json.dumps(told)
 
 
 def notations_of(frame: Any) -> dict[str, Notation]:
     """The notations that a data frame carries, by column. The others' are `PLAIN`."""
-    return {
-        name: Notation(
-            tuple(each["markers"]),
-            each["decimal"],
-            each["unit"],
-            tuple((cell, category) for cell, category in each["aliases"]),
-        )
-        for name, each in json.loads(frame.attrs.get(_ATTRIBUTE, "{}")).items()
-    }
+    found = {}
+    for name, (markers, decimal, unit, aliases) in json.loads(frame.attrs.get(_KEY, "{}")).items():
+        found[name] = Notation(tuple(markers), decimal, unit, tuple(map(tuple, aliases)))
+    return found

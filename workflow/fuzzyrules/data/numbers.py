@@ -8,31 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fuzzyrules.data.cells import (
-    CURRENCIES,
-    MISSING,
-    abridged,
-    is_missing_number,
-    readings,
-    split_unit,
-)
-from fuzzyrules.data.grid import TEXT, Column
-from fuzzyrules.data.notation import Notation
-from fuzzyrules.data.source import Source
+from fuzzyrules.data.cells import MISSING, abridged, is_missing_number, readings, split_unit
+from fuzzyrules.data.grid import TEXT
+from fuzzyrules.data.source import Column, Reading, Source
 
-_MISSING = pa.array(MISSING, TEXT)
-_NULL = pa.scalar(None, TEXT)
-_INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.I)
 _CODE = re.compile(r"-?(9+[789](\.9+)?|777+|888+)|-9")
 _FAR = 30
-_ADVICE = "List a false value under the option 'gaps', or a sound column under the option 'keep'"
-
-
-class Numbers(NamedTuple):
-    """A column's values, and how they were written."""
-
-    values: np.ndarray
-    notation: Notation
+_ADVICE = "list a false value under the option 'gaps', or else the column under the option 'keep'"
 
 
 class Scan(NamedTuple):
@@ -43,139 +25,101 @@ class Scan(NamedTuple):
     unit: str = ""
 
 
-def plain_numbers(column: Column, source: Source, told: Notation) -> Numbers | None:
+def plain_numbers(column: Column, source: Source) -> Reading | None:
     """The values of a column of plain numbers, fast; None if it needs a closer look."""
-    missing = pa.array([*MISSING, *told.markers], TEXT) if told.markers else _MISSING
-    is_missing = pc.is_in(column.cells, missing)
-    cells = pc.if_else(is_missing, _NULL, column.cells) if is_missing.true_count else column.cells
-    mark, numbers = ".", _floats(cells)
-    if numbers is None and not pc.match_substring(cells, ".").true_count:
-        mark, numbers = ",", _floats(pc.replace_substring(cells, ",", "."))
-    if numbers is None:
-        return None
-    marked = cells[:50].to_pylist() if source.grid.typed != () or mark == "," else []
-    if not any(mark in cell and len(readings(cell)) == 1 for cell in filter(None, marked)):
-        if not marked or not pc.match_substring(cells, mark).true_count:
-            mark = ""
-        elif source.grid.typed is not None or _assumed_mark(source, told, set()) != mark:
-            return None
-    is_typed = mark == "," or source.grid.typed is None
-    return _finished(numbers, replace(told, decimal=mark * is_typed, unit=column.unit), told)
-
-
-def _floats(cells: pa.Array) -> np.ndarray | None:
+    is_missing = pc.is_in(column.cells, pa.array([*MISSING, *column.notation.markers], TEXT))
+    cells = pc.if_else(is_missing, None, column.cells) if is_missing.true_count else column.cells
+    top = cells[:50].drop_null().to_pylist()
+    mark = "," if "," in "".join(top) and not pc.match_substring(cells, ".").true_count else "."
     try:
-        cells[:20].cast(pa.float64())  # Arrow would word a complaint about every cell
-        numbers = cells.cast(pa.float64())
+        pa.array([cell.replace(mark, ".") for cell in top], TEXT).cast("float64")  # fails sooner
+        pointed = pc.replace_substring(cells, ",", ".") if mark == "," else cells
+        values = pointed.cast("float64").to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
-    values = numbers.to_numpy(zero_copy_only=False, writable=True)
-    return values if np.isfinite(values).sum() == len(values) - cells.null_count else None
+    found = _decimal_mark(column, source, top)
+    is_stored = mark == "." and source.grid.typed is not None and not source.grid.typed
+    is_clear = is_stored or (found or _customary_mark(source)) == mark
+    if np.isfinite(values).sum() < len(values) - cells.null_count:
+        return None
+    if not is_clear and pc.match_substring(cells, mark).true_count:
+        return None
+    return _reading(column, values, found)
 
 
-def _finished(values: np.ndarray, found: Notation, told: Notation) -> Numbers:
-    for marker in told.marker_numbers:
-        values[values == marker] = np.nan
-    return Numbers(values, found)
+def _decimal_mark(column: Column, source: Source, cells: list[str]) -> str:
+    """The mark by the option, else by these cells, the other columns or the training table."""
+    marks = set(source.options.decimal or "") or source.marks_in(cells) or source.habits[0]
+    return "" if len(marks) > 1 else min(marks, default=column.notation.decimal)
 
 
-def scan(column: Column, told: Notation) -> Scan:
-    """Sort a column's cells. A unit counts only if every number carries it."""
-    cells = [c for c in column.counts if c not in told.markers and not is_missing_number(c)]
+def _customary_mark(source: Source) -> str:
+    """Semicolons come from countries where 1.234 may well be a whole number."""
+    is_open = source.habits[0] or source.grid.typed or source.grid.format.startswith("semicolon")
+    return "" if is_open else "."
+
+
+def _reading(column: Column, values: np.ndarray, mark: str, unit: str = "") -> Reading:
+    notation = replace(column.notation, decimal=mark, unit=unit or column.notation.unit)
+    return Reading(np.where(np.isin(values, notation.marker_numbers), np.nan, values), notation)
+
+
+def scan(column: Column) -> Scan:
+    """Sort a column's cells. A unit counts if every number carries it, or it is a currency."""
+    markers = column.notation.markers
+    cells = [cell for cell in column.counts if cell not in markers and not is_missing_number(cell)]
     numbers = {cell: found for cell in cells if (found := readings(cell))}
     split = {cell: split_unit(cell) for cell in cells if cell not in numbers}
     measured = {word: found for word in split if (found := readings(split[word][0]))}
     units = {split[word][1] for word in measured}
-    if len(units) == 1 and (not numbers or units < {*CURRENCIES, told.unit}):
-        return Scan(numbers | measured, [w for w in split if w not in measured], units.pop())
+    if len(set(map(str.lower, units))) == 1 and (not numbers or units < set("$€£¥₹")):
+        return Scan(numbers | measured, [w for w in split if w not in measured], max(units))
     return Scan(numbers, list(split))
 
 
-def read_numbers(column: Column, source: Source, told: Notation, found: Scan) -> Numbers:
+def read_numbers(column: Column, source: Source, found: Scan, advice: str = "") -> Reading:
     """The values of a column that must hold numbers; anything else in it is refused."""
-    for word in found.words[:1]:
-        retype = ", or the column under the option 'categorical' or the option 'ignore'"
-        raise column.fault(
-            word,
-            f"is {'infinite' if _INFINITY.fullmatch(word) else 'not a number'}; correct it, or "
-            f"list it under the option 'gaps'{retype * (told.unit is None)}",
-        )
-    was_typed = source.grid.was_typed
-    proved = {
-        m for c, each in found.numbers.items() if len(each) == 1 and was_typed(c) for m in each
-    }
-    value_of = {cell: next(iter(each.values())) for cell, each in found.numbers.items()}
-    doubtful = [
-        c for c, each in found.numbers.items() if len({*each.values()}) > 1 and was_typed(c)
-    ]
-    mark = _assumed_mark(source, told, proved) if doubtful or proved else ""
-    for cell in doubtful:
-        by_mark = found.numbers[cell]
-        # That a mark is the file's custom is no reason to make 1234 of 1,234.
-        if not mark or not (mark in cell or proved or _settled_mark(source, told)):
-            raise column.fault(
-                cell,
-                f"may be {by_mark['.']:g} or {by_mark[',']:g}; "
-                "set the option 'decimal' to '.' or ','",
-            )
-        value_of[cell] = by_mark[mark]
-    if doubtful and mark not in doubtful[0] and not (proved or source.options.decimal):
-        source.note(
-            column,
-            f"read {doubtful[0]} as {value_of[doubtful[0]]:g}, going by the decimal mark of "
-            f"{'the other columns' if source.decimal_marks else 'the training table'}; "
-            "the option 'decimal' overrules that",
-        )
-    codes, distinct = column.factorized
-    for cell in filter(lambda cell: np.isinf(value_of[cell]), value_of):
-        raise column.fault(cell, "is too large to compute with")
-    values = np.array([value_of.get(cell, np.nan) for cell in distinct], dtype=float)[codes]
-    return _finished(values, replace(told, decimal=mark, unit=found.unit or column.unit), told)
+    infinite = [cell for cell, each in found.numbers.items() if np.isinf(min(each.values()))]
+    for word in [*found.words, *infinite][:1]:
+        complaint = "is not a number; correct it, or list it under the option 'gaps'"
+        raise column.fault(word, complaint + advice)
+    digits = [split_unit(cell)[0] if found.unit else cell for cell in found.numbers]
+    mark, value_of, grouped = _decimal_mark(column, source, digits), {}, []
+    for cell, by_mark in found.numbers.items():
+        used = next(iter(by_mark))
+        if len(set(by_mark.values())) > 1 and source.grid.was_typed(cell):
+            used = mark or _customary_mark(source) * ("." in cell)
+            if not used:
+                either = f"may be {by_mark['.']:g} or {by_mark[',']:g}"
+                raise column.fault(cell, f"{either}; set the option 'decimal' to '.' or ','")
+            grouped += [cell] * (used not in cell)
+        value_of[cell] = by_mark[used]
+    if grouped and not (source.options.decimal or source.marks_in(digits)):
+        like = "the other columns" if source.habits[0] else "the training table"
+        read = f"read {grouped[0]} as {value_of[grouped[0]]:g}"
+        column.note(f"{read}, by the decimal mark of {like}; the option 'decimal' overrules it")
+    values = np.array([value_of.get(cell, np.nan) for cell in column.counts], dtype=float)
+    return _reading(column, values[column.codes], mark, found.unit)
 
 
-def _assumed_mark(source: Source, told: Notation, proved: set[str]) -> str:
-    """The decimal mark for cells such as 1.234, or "" if that is open."""
-    if proved and not source.options.decimal:
-        return min(proved) * (len(proved) == 1)
-    return _settled_mark(source, told) or source.grid.decimal * (not source.decimal_marks)
-
-
-def _settled_mark(source: Source, told: Notation) -> str:
-    if source.options.decimal:
-        return source.options.decimal
-    return min(source.decimal_marks) if len(source.decimal_marks) == 1 else told.decimal
-
-
-def check_extremes(column: Column, source: Source, values: np.ndarray) -> None:
+def check_extremes(column: Column, values: np.ndarray) -> None:
     """Refuse a code such as -999 that nobody declared, and point out cells far from the rest."""
     distinct = np.unique(values[~np.isnan(values)])
-    if len(distinct) < 3:
+    for end in distinct[[0, -1]] if len(distinct) > 2 else ():
+        if not _CODE.fullmatch(f"{end:.15g}") or (abs(end) < 100 and (values == end).sum() < 2):
+            continue
+        rest = distinct[np.abs(distinct - end) > 2]  # 997 and 998 may stand beside 999
+        if len(rest) > 1 and (np.abs(rest - end).min() > 2 * np.ptp(rest) or end < 0 <= rest[0]):
+            cell = column.cells[int(np.argmax(values == end))].as_py()
+            raise column.fault(cell, f"looks like a code for a missing value; {_ADVICE}")
+    if len(distinct) <= 10:
         return
-    tenth = max(len(distinct) // 10, 1)
-    for end in (distinct[0], distinct[-1]):
-        if _CODE.fullmatch(f"{end:.15g}") and _stands_apart(end, distinct, values):
-            raise column.fault(
-                column.cells[int(np.argmax(values == end))].as_py(),
-                "lies far from the other values, like a code for a missing one; list it under the "
-                "option 'gaps', or, if it is real, the column under the option 'keep'",
-            )
-    lacks_zero = distinct[1] > 0 or (distinct[1] == 0 and (distinct % 1).any())
-    if distinct[0] == -1 and len(distinct) > 10 and lacks_zero and (values == -1).sum() > 2:
-        source.note(column, f"-1 is its only negative value. {_ADVICE}")
-    distance = np.abs(values - distinct[len(distinct) // 2])
+    if distinct[0] == -1 and distinct[1] > 0 and (values == -1).sum() > 2:
+        column.note(f"-1 is its only value that is not positive; {_ADVICE}")
+    tenth, distance = len(distinct) // 10, np.abs(values - distinct[len(distinct) // 2])
     far = distance > _FAR * (distinct[-tenth - 1] - distinct[tenth])
     # A long tail thins out by degrees; a slip stands alone.
-    if len(distinct) > 10 and far.any() and distance[far].min() > 10 * np.nanmax(distance[~far]):
-        cells, lines = column.cells.filter(far).to_pylist(), column.lines[far].tolist()
-        where = f"{abridged(cells, 5)} in {column.row_word} {abridged(lines, 5)}"
-        source.note(column, f"far from the other values, which can spoil a fit: {where}. {_ADVICE}")
-
-
-def _stands_apart(code: float, distinct: np.ndarray, values: np.ndarray) -> bool:
-    others = distinct[
-        [not _CODE.fullmatch(f"{each:.15g}") or abs(each) < abs(code) / 2 for each in distinct]
-    ]
-    if len(others) < 2 or (abs(code) < 100 and (values == code).sum() < 2):
-        return False
-    gap = np.abs(others - code).min()
-    return bool(gap > 2 * np.ptp(others) or code < 0 <= others[0])
+    if far.any() and distance[far].min() > 10 * np.nanmax(distance[~far]):
+        cells = abridged(column.cells.filter(far).to_pylist(), 5)
+        place = f"{column.grid.row_word} {abridged(column.lines[far], 5)}"
+        column.note(f"far from the other values: {cells} in {place}; {_ADVICE}")

@@ -1,45 +1,31 @@
 """Reading a user's labelled table from any supported file."""
 
 import warnings
+from collections import namedtuple
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fuzzyrules.data.categories import read_categories
-from fuzzyrules.data.cells import abridged, is_missing_number, key_of
-from fuzzyrules.data.features import ID, select_features
-from fuzzyrules.data.grid import Column
-from fuzzyrules.data.header import Expected
-from fuzzyrules.data.identifiers import is_called_id
-from fuzzyrules.data.labels import (
-    check_classes,
-    find_label,
-    read_known_labels,
-    read_labels,
-    unlabelled_rows,
-)
+from fuzzyrules.data.cells import abridged
+from fuzzyrules.data.features import ID, IGNORED, select_features
+from fuzzyrules.data.labels import find_label, read_labels, rows_left_out
+from fuzzyrules.data.layout import SKIPPED, FilePath, opened
 from fuzzyrules.data.loaded import LoadedTable
-from fuzzyrules.data.new_rows import expectation, match_columns, read_feature, with_markers
-from fuzzyrules.data.notation import PLAIN, Notation, notations_of
+from fuzzyrules.data.new_rows import read_like
+from fuzzyrules.data.notation import PLAIN, notations_of
 from fuzzyrules.data.numbers import plain_numbers
 from fuzzyrules.data.options import AUTOMATIC, ColumnKey, ReadOptions
-from fuzzyrules.data.source import FilePath, Source, opened
+from fuzzyrules.data.source import Column, Source
 from fuzzyrules.errors import InputError
 
-_LARGEST_UNNAMED_GROUP = 10
+_Feature = namedtuple("_Feature", "name categories notation")
 
 
 class ReadingWarning(UserWarning):
     """Something in a file was left out or decided, which its owner may want to check."""
-
-
-class _TrainingColumn(NamedTuple):
-    name: str
-    categories: tuple[str, ...]
-    notation: Notation
 
 
 def read_table(
@@ -81,8 +67,8 @@ def read_table(
     ([1.5, nan], ['well', 'ill'])
     """
     table = load_table(path, target, ReadOptions(**options))
-    if remarks := table.remarks(asked_for=False):
-        warnings.warn("\n".join([f"{path}:", *remarks]), ReadingWarning, stacklevel=2)
+    if unasked := [each for each in table.remarks() if IGNORED not in each and SKIPPED not in each]:
+        warnings.warn("\n".join([f"{path}:", *unasked]), ReadingWarning, stacklevel=2)
     return table.X, table.y
 
 
@@ -94,112 +80,46 @@ def load_table(
 ) -> LoadedTable:
     """Like `read_table`, with an account of the reading. `aside` columns are kept apart."""
     names = [key for key in (target, *aside) if isinstance(key, str) and not key.isdecimal()]
-    with opened(path, options, Expected(names)) as source:
-        if len(source.layout.columns) < 2:
-            raise InputError(
-                "only one column was found; set the option 'separator' if there are more"
-            )
+    with opened(path, options, names) as source:
+        if len(source.columns) < 2:
+            raise InputError("only one column was found; see the option 'separator'")
         label = find_label(source) if target is None else source.column(target)
         y, labelled = read_labels(label, source)
-        left_out_rows = source.layout.left_out_rows | unlabelled_rows(label, labelled)
-        check_classes(y, source.grid.notes)
-        apart = {key: source.column(key).only(labelled) for key in aside}
-        taken = {column.name for column in apart.values()}
+        left_out_rows, taken = rows_left_out(source, label, labelled), source.names_of(aside)
         if label.name in taken:
             raise InputError(f"column {label.name!r} cannot be both the target and set aside")
-        X, left_out = select_features(source, taken | {label.name}, labelled)
-        ids = [
-            each.only(labelled) for each in source.layout.columns if left_out.get(each.name) == ID
-        ]
-        return LoadedTable(
-            X=X,
-            y=y,
-            aside=pd.DataFrame(
-                {key: _groups(each, source) for key, each in apart.items()}, y.index
-            ),
-            ids=pd.DataFrame({e.name: _ids(e, options) for e in filter(_ties_rows, ids)}, y.index),
-            file=str(path),
-            format=source.grid.format,
-            options=options,
-            columns=source.layout.names,
-            left_out_columns=left_out,
-            left_out_rows=left_out_rows,
-            notes=source.grid.notes,
-        )
+        apart = {key: _set_aside(source.column(key).only(labelled), source) for key in aside}
+        taken.add(label.name)
+        others = [column.only(labelled) for column in source.columns if column.name not in taken]
+        X, left_out = select_features(source, others)
+        ids = {c.name: c.cells.to_pandas() for c in others if left_out.get(c.name) == ID}
+        frames = X, y, pd.DataFrame(apart, y.index), pd.DataFrame(ids, y.index)
+        file = str(path), source.grid.format, options, source.names
+        return LoadedTable(*frames, *file, left_out, left_out_rows, source.grid.notes)
 
 
 def load_test_table(
     path: FilePath, like: LoadedTable, options: ReadOptions | None = None
 ) -> LoadedTable:
     """Read a test file with the columns, types and spellings of the training table `like`."""
-    options, notations, target = options or like.options, notations_of(like.X), str(like.y.name)
-    features = [
-        _TrainingColumn(name, tuple(getattr(kind, "categories", ())), notations.get(name, PLAIN))
-        for name, kind in like.X.dtypes.items()
-    ]
-    classes = like.y.unique().tolist()
-    wanted = [name for name in like.columns if name in like.X.columns or name == target]
-    with opened(path, options, expectation(features, [target], classes)) as source:
-        layout = source.layout
-        if not layout.has_header and len(layout.columns) == len(like.columns):
-            columns = dict(zip(like.columns, layout.columns, strict=True))
-        else:
-            columns = match_columns(
-                source, [*wanted, *like.ids] if layout.has_header else wanted, wanted
-            )
-        y, rows = read_known_labels(columns[target], source, classes, with_markers(PLAIN, source))
-        left_out_rows = layout.left_out_rows | unlabelled_rows(columns[target], rows)
-        X = {}
-        for each in features:
-            values, kind = (
-                read_feature(columns[each.name].only(rows), source, each),
-                like.X.dtypes[each.name],
-            )
-            X[each.name] = (
-                values.set_categories(kind.categories, kind.ordered) if each.categories else values
-            )
-        ids = {
-            name: _ids(columns[name].only(rows), options) for name in like.ids if name in columns
-        }
-        return replace(
-            like,
-            X=pd.DataFrame(X),
-            y=y.rename(target),
-            aside=pd.DataFrame(index=y.index),
-            ids=pd.DataFrame(ids, y.index),
-            file=str(path),
-            format=source.grid.format,
-            columns=layout.names,
-            left_out_columns={},
-            left_out_rows=left_out_rows,
-            notes=source.grid.notes,
-        )
+    told, target, classes = notations_of(like.X), str(like.y.name), like.y.unique().tolist()
+    known = {name: list(getattr(kind, "categories", ())) for name, kind in like.X.dtypes.items()}
+    features = [_Feature(name, known[name], told.get(name, PLAIN)) for name in known]
+    cells, X, y, notes = read_like(
+        path, features, options or like.options, target=target, classes=classes, layout=like.columns
+    )
+    for name in filter(known.get, known):  # an unseen category is a missing value
+        X[name] = X[name].cat.set_categories(known[name], like.X[name].cat.ordered)
+    frames = X, y, X[[]], cells.filter(like.ids.columns)
+    return LoadedTable(*frames, str(path), like.format, like.options, list(cells), {}, {}, notes)
 
 
-def _ties_rows(column: Column) -> bool:
-    """An index that starts afresh in each stacked table does not, nor a much-used comment."""
-    counts = [count for cell, count in column.counts.items() if cell]
-    if is_called_id(column, len(counts), sum(counts)):
-        return not key_of(column.name).startswith(("unnamed", "index", "__index"))
-    is_index = not column.is_named and "1" in column.counts
-    return not is_index and max(counts) <= _LARGEST_UNNAMED_GROUP
-
-
-def _ids(column: Column, options: ReadOptions) -> np.ndarray:
-    codes, distinct = column.factorized
-    keys = [None if is_missing_number(c) or c in options.gaps else key_of(c) for c in distinct]
-    return np.array(keys, dtype=object)[codes]
-
-
-def _groups(column: Column, source: Source) -> pd.Series:
-    """A column that was set aside: whole numbers as integers, fractions as floats, else text."""
-    told = with_markers(Notation(), source)
-    groups = pd.Series(read_categories(column, source, told).values)
-    if groups.isna().any():
-        lines = abridged(column.lines[groups.isna()].tolist(), most=5)
-        raise InputError(f"column {column.name!r} has a missing value in {column.row_word} {lines}")
-    groups = groups.astype(str)
-    if column.declared.kind != "text" and groups.str.fullmatch(r"0|-?[1-9]\d{0,17}").all():
-        return groups.astype(np.int64)
-    found = plain_numbers(column, source, told)
-    return pd.Series(found.values) if found and (found.values % 1 > 0).any() else groups
+def _set_aside(column: Column, source: Source) -> pd.Series:
+    """Whole numbers as integers, fractions as floats, and all else as text."""
+    values = pd.Series(read_categories(column, source).values)
+    if lines := abridged(column.lines[values.isna()], most=5):
+        raise InputError(f"{column.name!r} has a missing value in {column.grid.row_word} {lines}")
+    values, found = values.astype(str), plain_numbers(column, source)
+    if column.declared.kind != "text" and values.str.fullmatch(r"0|-?[1-9]\d{0,17}").all():
+        return values.astype(np.int64)
+    return pd.Series(found.values) if found and (found.values % 1 > 0).any() else values

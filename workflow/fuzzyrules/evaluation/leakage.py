@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from fuzzyrules.data.cells import is_missing_number, key_of
 from fuzzyrules.data.loaded import LoadedTable
 from fuzzyrules.errors import InputError
 
@@ -35,7 +36,7 @@ def find_groups(table: LoadedTable) -> Grouping:
             return Grouping(own, None, [])
         return Grouping(_joined([own, copies]), None, notes)
     keys = []
-    for name, ids in table.ids.items():
+    for name, ids in _ids(table).items():
         if ids.dropna().duplicated().any():
             keys.append(ids.to_numpy())
             notes.append(
@@ -78,14 +79,25 @@ def check_test_rows(training: LoadedTable, test: LoadedTable) -> list[str]:
             f"or set {_SWITCH}"
         )
     notes = [f"{overlap}, which may raise the scores a little."] if is_suspect else []
-    for name, ids in test.ids.items():
-        known = training.ids[name].dropna()
+    for name, ids in _ids(test).items():
+        known = _ids(training)[name].dropna()
         if known.duplicated().any() and (shared := ids.isin(known).sum()):
             notes.append(
                 f"{shared:,} test rows have a {name!r} that is also in the training rows, so the "
                 f"scores do not hold for new ones; for those, use one file with 'group'."
             )
     return notes
+
+
+def _ids(table: LoadedTable) -> dict[str, pd.Series]:
+    """Each id column in one spelling, without placeholders such as a much-used 0 or "none"."""
+    found = {}
+    for name, cells in table.ids.items():
+        counts = cells.value_counts()
+        usual = counts.index[counts <= max(10 * counts.median(), len(cells) / 5)]
+        real = [c for c in usual if not is_missing_number(c) and c not in table.options.gaps]
+        found[name] = cells.map({cell: key_of(cell) for cell in real})
+    return found
 
 
 def _hashed_cells(X: pd.DataFrame) -> np.ndarray:
@@ -100,10 +112,10 @@ def _hashed_cells(X: pd.DataFrame) -> np.ndarray:
 def _exceed_chance(cells: np.ndarray, is_test: np.ndarray | None = None) -> bool:
     """Whether there are far more pairs of equal rows than the table's coarseness explains.
 
-    Chance is the larger of two estimates. One takes the columns as independent. The other counts
-    the pairs that differ in one column only: where chance makes rows equal, it also makes them
-    nearly equal, however the columns depend on each other. With `is_test`, only pairs of a
-    training row and a test row count.
+    Chance is the largest of a few estimates. Two take the columns, or the table's left and right
+    half, as independent. The others count the pairs that differ in one column only: where chance
+    makes rows equal, it also makes them nearly equal. With `is_test`, only pairs of a training
+    row and a test row count.
     """
 
     def pairs(keys: np.ndarray) -> int:
@@ -116,12 +128,14 @@ def _exceed_chance(cells: np.ndarray, is_test: np.ndarray | None = None) -> bool
     if not equal or _count(rows) < _FEWEST_DISTINCT_ROWS:
         return False
     agreeing = np.array([pairs(column) / every for column in cells])
-    nearly = [
-        (pairs(rows - column) - equal) * share / (1 - share)
-        for column, share in zip(cells, agreeing, strict=True)
-        if share <= 0.5  # a column that is nearly constant would make much of very few pairs
-    ]
-    expected = max([every * agreeing.prod(), *nearly])
+    odds = agreeing / np.maximum(1 - agreeing, agreeing)  # capped for nearly constant columns
+    nearly = odds * [pairs(rows - column) - equal for column in cells]
+    estimates = [every * agreeing.prod(), nearly.max(), nearly.sum() / _TIMES_CHANCE]
+    left = cells[: len(cells) // 2].sum(axis=0)
+    halves = pairs(left), pairs(rows - left)
+    if min(halves) > 2 * equal:  # or else the copies themselves make a half agree
+        estimates.append(halves[0] * halves[1] / every)
+    expected = max(estimates)
     return bool(equal > _TIMES_CHANCE * (expected + 2 * np.sqrt(expected)))
 
 
@@ -131,7 +145,7 @@ def _is_excerpt(test: np.ndarray, training: np.ndarray) -> bool:
     if len(test) == len(training) and (np.sort(test) == np.sort(training)).all():
         return True
     changes = np.count_nonzero(shorter[1:] != shorter[:-1])
-    return changes >= _FEWEST_DISTINCT_ROWS and shorter.tobytes() in longer.tobytes()
+    return int(changes) >= _FEWEST_DISTINCT_ROWS and shorter.tobytes() in longer.tobytes()
 
 
 def _equal_pairs(keys: np.ndarray) -> int:

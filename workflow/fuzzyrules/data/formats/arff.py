@@ -13,8 +13,7 @@ from fuzzyrules.data.grid import Declared, Grid, stack_rows
 from fuzzyrules.errors import InputError
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
-_FIRST_ATTRIBUTE = re.compile(r"^[ \t]*@attribute\s", re.I | re.M)
-_LONGEST_PREAMBLE = 200_000
+DECLARATION = re.compile(r"^[ \t]*@attribute\s", re.I | re.M)
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.I)
 _BETWEEN_COMMAS = re.compile(rf"\s*({_QUOTED}|[^,]*)\s*,")
 _TOKEN = re.compile(rf"{_QUOTED}|[^\s,]+")
@@ -34,11 +33,6 @@ class Attribute(NamedTuple):
     declared: Declared
     default: str = "?"
     values: frozenset[str] = frozenset()
-
-
-def matches(text: str) -> bool:
-    """Whether the text declares attributes, as ARFF and KEEL files do."""
-    return bool(_FIRST_ATTRIBUTE.search(text, endpos=_LONGEST_PREAMBLE))
 
 
 def read(text: str) -> Grid:
@@ -97,17 +91,13 @@ def _attribute(number: int, line: str) -> Attribute:
             return Attribute(name, Declared("number"), "0")
         if kind.lower().startswith(("string", "date")):
             return Attribute(name, Declared("date" if kind[0] in "dD" else "category"))
-    raise InputError(
-        f"line {number}: {quoted(line)} is not a numeric, nominal, string or date attribute"
-    )
+    raise InputError(f"line {number}: {quoted(line)} is not numeric, nominal, string or date")
 
 
 def _row(number: int, line: str, attributes: list[Attribute]) -> list[str]:
     if line.endswith("}") and (weight := _WEIGHT.search(line)):
         if float(weight[1]) != 1:
-            raise InputError(
-                f"line {number} gives its row a weight, which a comparison cannot use; remove it"
-            )
+            raise InputError(f"line {number} gives its row a weight, which is not read; remove it")
         line = line[: weight.start()]
     tokens = _sparse(number, line, attributes) if line[0] == "{" else _dense(line, len(attributes))
     if len(tokens) != len(attributes):
@@ -156,10 +146,8 @@ def _listed(text: str) -> list[str]:
 
 
 def _between_commas(text: str) -> list[str]:
-    has_quotes = "'" in text or '"' in text
-    return list(
-        map(str.strip, _BETWEEN_COMMAS.findall(text + ",") if has_quotes else text.split(","))
-    )
+    tokens = _BETWEEN_COMMAS.findall(text + ",") if "'" in text or '"' in text else text.split(",")
+    return list(map(str.strip, tokens))
 
 
 def _unquoted(token: str) -> str:

@@ -1,11 +1,9 @@
 """Formats that store typed columns: Parquet, SPSS and Stata."""
 
 import io
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -19,7 +17,7 @@ def read_parquet(content: bytes) -> Grid:
     """Dictionary columns are categories."""
     try:
         file = pq.ParquetFile(pa.BufferReader(content))
-        _check_size(file.metadata.num_rows, file.metadata.num_columns)
+        limits.check_table(file.metadata.num_rows, file.metadata.num_columns)
         table = file.read()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"the Parquet file is damaged ({str(error).splitlines()[0]})") from None
@@ -35,7 +33,7 @@ def read_labelled(content: bytes, format: str) -> Grid:
     read: Any = pyreadstat.read_sav if format == "SPSS" else pyreadstat.read_dta
     try:
         _, facts = read(io.BytesIO(content), metadataonly=True)
-        _check_size(facts.number_rows or 0, facts.number_columns)
+        limits.check_table(facts.number_rows or 0, facts.number_columns)
         frame, facts = read(io.BytesIO(content))
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
         raise InputError(f"the {format} file is damaged ({error})") from None
@@ -50,35 +48,22 @@ def read_labelled(content: bytes, format: str) -> Grid:
             codes = tuple((without_zero_decimals(str(code)), used[code]) for code in used)
             declared[frame.columns.get_loc(name)] = Declared("category", order, codes)
         elif used:
-            notes.append(
-                f"Column {name!r}: kept its codes, since only some have a label "
-                f"({abridged(f'{code} = {used[code]}' for code in used)}). List one that means a "
-                "missing value under the option 'gaps'."
-            )
-    grid = _grid(pa.Table.from_pandas(pd.DataFrame(frame), preserve_index=False), format, declared)
+            some = abridged(f"{code} = {label}" for code, label in used.items())
+            notes.append(f"Column {name!r}: kept the codes {some}; see the option 'gaps'.")
+    grid = _grid(pa.Table.from_pandas(frame, preserve_index=False), format, declared)
     grid.notes += notes
     return grid
 
 
-def _check_size(rows: int, columns: int) -> None:
-    limits.COLUMNS.check(columns, "the table")
-    limits.CELLS.check(rows * columns, "the table")
-
-
-def _grid(table: pa.Table, format: str, declared: Mapping[int, Declared]) -> Grid:
+def _grid(table: pa.Table, format: str, declared: dict[int, Declared]) -> Grid:
     """Every column as text, which keeps each number exactly."""
     rows, width = table.shape
     chunks = [chunk for column in table.columns for chunk in _as_text(column).fill_null("").chunks]
     by_column = pa.chunked_array(chunks, TEXT).combine_chunks()
-    return Grid(
-        by_column.take(np.arange(rows * width).reshape(width, rows).T.ravel()),
-        widths=np.full(rows, width),
-        lines=np.arange(1, rows + 1),
-        format=format,
-        typed=(),
-        names=table.column_names,
-        declared={i: declared.get(i) or _declared(each) for i, each in enumerate(table.columns)},
-    )
+    cells = by_column.take(np.arange(rows * width).reshape(width, rows).T.ravel())
+    kinds = {i: declared.get(i) or _declared(each) for i, each in enumerate(table.columns)}
+    shape = np.full(rows, width), np.arange(1, rows + 1)
+    return Grid(cells, *shape, format, typed=(), names=table.column_names, declared=kinds)
 
 
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:

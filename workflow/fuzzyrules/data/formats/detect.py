@@ -29,11 +29,6 @@ _ENCODINGS = (
 )
 
 
-def read_file(path: Path, options: ReadOptions) -> Grid:
-    """Read the file at `path`, or the one file that is packed in it."""
-    return read_bytes(_content(path), options)
-
-
 def read_bytes(content: bytes, options: ReadOptions) -> Grid:
     """Read a file's content."""
     if content.startswith((_ZIP, _OLD_WORKBOOK)):
@@ -42,16 +37,19 @@ def read_bytes(content: bytes, options: ReadOptions) -> Grid:
         return columnar.read_parquet(content)
     if content.startswith((b"$FL2", b"$FL3")) or _STATA.match(content):
         return columnar.read_labelled(content, "SPSS" if content[:1] == b"$" else "Stata")
-    text, notes = _decoded(content, options.encoding)
-    del content  # a large file is in memory once less
+    guess = chardet.detect(content, max_bytes=limits.BYTES.most, include_encodings=_ENCODINGS)
+    text = _decoded(content, used := options.encoding or guess["encoding"])
     if _MARKUP.match(text):
         raise InputError("holds HTML, XML or JSON, not a table; save the table as CSV")
-    grid = arff.read(text) if arff.matches(text) else delimited.read(text, options)
-    grid.notes += notes
+    is_arff = arff.DECLARATION.search(text, endpos=200_000)
+    grid = arff.read(text) if is_arff else delimited.read(text, options)
+    if not options.encoding and not str(used).lower().startswith(("utf", "ascii")):
+        grid.notes.append(f"Read the text as {used}. If it looks wrong, set the option 'encoding'.")
     return grid
 
 
-def _content(path: Path) -> bytes:
+def content_of(path: Path) -> bytes:
+    """The bytes of a file, or of the one file that is packed in it."""
     try:
         limits.BYTES.check(path.stat().st_size, "the file")
         content = _within_limit(path.open("rb"), "the file")  # a pipe states no size
@@ -84,25 +82,12 @@ def _only_member(archive: zipfile.ZipFile) -> str:
     return names[0]
 
 
-def _decoded(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
-    """The text, with plain line ends, and a note if its code page was guessed."""
-    used = (
-        encoding
-        or (
-            chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)[
-                "encoding"
-            ]
-        )
-    )
-    if used is None:
-        raise InputError(
-            "this is not delimited text, a workbook, Parquet, ARFF, KEEL, SPSS or Stata; "
-            "if it is packed otherwise than by gzip or zip, unpack it first"
-        )
+def _decoded(content: bytes, encoding: str | None) -> str:
+    """The text, with plain line ends."""
+    if encoding is None:
+        raise InputError("this is no format that can be read; save it as CSV, or unpack it")
     try:
-        text = io.TextIOWrapper(io.BytesIO(content), used).read()
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read()
     except (UnicodeError, LookupError) as error:
-        raise InputError(f"is not valid {used} ({error}); set the option 'encoding'") from None
-    is_guess = not encoding and not used.lower().startswith(("utf", "ascii"))
-    note = f"The text was read as {used}. If letters look wrong, set the option 'encoding'."
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\0", ""), [note] * is_guess
+        raise InputError(f"is not valid {encoding} ({error}); set the option 'encoding'") from None
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")

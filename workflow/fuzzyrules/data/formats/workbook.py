@@ -7,17 +7,12 @@ import zlib
 from itertools import filterfalse
 from typing import Any
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
 
 from fuzzyrules.data import limits
-from fuzzyrules.data.cells import abridged, is_number
+from fuzzyrules.data.cells import abridged, is_number, split_unit
 from fuzzyrules.data.grid import Grid, stack_rows
+from fuzzyrules.data.names import find_column
 from fuzzyrules.errors import InputError
 
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
@@ -32,11 +27,11 @@ def read(content: bytes, sheet: str | int | None) -> Grid:
             archive = zipfile.ZipFile(io.BytesIO(content))
             _check_size(archive)
             knows_merges = "xl/workbook.xml" in archive.namelist()
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = _visible(book) if sheet is None else [_sheet_name(book.sheet_names, sheet)]
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        names = _chosen(book, sheet)
         sheets = (book.get_sheet_by_name(name, load_merged_cells=knows_merges) for name in names)
         return _only_table({each.name: _grid(each, knows_merges) for each in sheets})
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"cannot be opened as a workbook ({error})") from None
 
 
@@ -64,36 +59,26 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _visible(book: CalamineWorkbook) -> list[str]:
-    return [
-        each.name
-        for each in book.sheets_metadata
-        if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
-    ]
+def _chosen(book: calamine.CalamineWorkbook, sheet: str | int | None) -> list[str]:
+    if sheet is not None:
+        return [book.sheet_names[find_column(book.sheet_names, str(sheet), "sheet")]]
+    shown = calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible
+    return [each.name for each in book.sheets_metadata if (each.typ, each.visible) == shown]
 
 
-def _sheet_name(names: list[str], sheet: str | int) -> str:
-    for name in names:
-        if name.strip().casefold() == str(sheet).strip().casefold():
-            return name
-    if str(sheet).isdecimal() and 1 <= int(sheet) <= len(names):
-        return names[int(sheet) - 1]
-    raise InputError(f"there is no sheet {sheet!r}; the sheets are {abridged(names)}")
-
-
-def _grid(sheet: CalamineSheet, knows_merges: bool) -> Grid:
-    name = sheet.name
-    limits.CELLS.check(sheet.height * sheet.width, f"sheet {name!r}")
+def _grid(sheet: calamine.CalamineSheet, knows_merges: bool) -> Grid:
+    limits.CELLS.check(sheet.height * sheet.width, f"sheet {sheet.name!r}")
     stored = sheet.to_python(skip_empty_area=True)
     if knows_merges:
         _fill_down(stored, sheet)
     stored[:0] = [[]] * (sheet.start or (0, 0))[0]
     rows = enumerate(([*map(_as_text, row)] if set(row) != {""} else [] for row in stored), start=1)
-    typed = {cell.strip() for row in stored for cell in row if isinstance(cell, str)}
-    return Grid(*stack_rows(rows), format=f"workbook, sheet {name}", decimal="", typed=typed)
+    texts = {cell.strip() for row in stored for cell in row if isinstance(cell, str)}
+    typed = {text for text in texts if "." in text and is_number(split_unit(text)[0])}
+    return Grid(*stack_rows(rows), format=f"workbook, sheet {sheet.name}", typed=typed)
 
 
-def _fill_down(rows: list[list[Any]], sheet: CalamineSheet) -> None:
+def _fill_down(rows: list[list[Any]], sheet: calamine.CalamineSheet) -> None:
     """A cell merged down a column, as a class often is, counts for each of its rows."""
     top, left = sheet.start or (0, 0)
     for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
@@ -115,9 +100,7 @@ def _only_table(grids: dict[str, Grid]) -> Grid:
     largest = max(len(grid.cells) for grid in filled.values())
     tables = [name for name, grid in filled.items() if not _is_notes(grid, largest)] or list(filled)
     if len(tables) > 1:
-        raise InputError(
-            f"several sheets hold a table: {abridged(tables)}; choose one with the option 'sheet'"
-        )
+        raise InputError(f"the sheets {abridged(tables)} all hold a table; set the option 'sheet'")
     table = filled.pop(tables[0])
     if filled:
         table.notes.append(f"Left out as notes: sheet {abridged(filled)}. See the option 'sheet'.")

@@ -59,11 +59,10 @@ def both(first, second):
 
 
 _SHAPES = {
-    f"from {N} (?:up|down), half at {N}, fully at {N}": lambda zero, _, one: line(zero, one),
-    f"from {N} up, fully at {N}, gone at {N}": lambda a, b, d: both(line(a, b), line(d, b)),
-    f"from {N} up, fully at {N} to {N}, gone at {N}": lambda a, b, c, d: both(
-        line(a, b), line(d, c)
-    ),
+    f"{N} or more: 0% at {N}, 100% at {N}": lambda _, zero, one: line(zero, one),
+    f"{N} or less: 100% at {N}, 0% at {N}": lambda _, one, zero: line(zero, one),
+    f"0% at {N}, 100% at {N}, 0% at {N}": lambda a, b, d: both(line(a, b), line(d, b)),
+    f"0% at {N}, 100% at {N} to {N}, 0% at {N}": lambda a, b, c, d: both(line(a, b), line(d, c)),
     f"about {N} ± {N}, slope {N}": bell,
     f"above about {N} ± {N}": rising,
     f"below about {N} ± {N}": lambda middle, reach: rising(middle, -reach),
@@ -109,6 +108,9 @@ class PrintedModel:
         self.start, self.extra, self.costs = {}, {}, {}
         self.tnorm, self.threshold, self.combine = math.prod, 0.0, None
         self.tie = self.scale = self.default = self.cut = self.lead = self.to_double = None
+        # A line goes on four places further in than the notes, or than the rules.
+        indent = max(map(len, re.findall(r"(?m)^Rule 1: +", text)), default=0)
+        text = re.sub(rf"\n(?: {{4}}| {{{indent + 4}}})(?=\S)", " ", text)
         *blocks, notes = text.split("\n\n")
         for note in notes.splitlines():
             self._read_note(note)
@@ -134,7 +136,7 @@ class PrintedModel:
             self.tie = [self._class(name) for name in tie[1].split(" over ")]
         if has(r"(?:There are no rules:|If nothing fires,) .*? is (.*)\."):
             self.default = found[1]
-        elif has(r"(A rule's strength is|A condition that is partly met earns) .*"):
+        elif has(r"(A rule's strength is|A condition that is 40% met earns) .*"):
             self.tnorm = min if "lowest" in note else math.prod
         elif has(rf"It is 0 if .* less than {N}\.|A share under {N} counts as 0\."):
             self.threshold = float(found[1] or found[2])
@@ -159,9 +161,9 @@ class PrintedModel:
         elif has(r"Multiply each probability by the cost of a miss: (.*)\."):
             pairs = re.findall(rf"{N} for (.*?)(?:, |$)", found[1])
             self.costs = {self._class(name): float(cost) for cost, name in pairs}
-        elif has(r"(?:A|Any other) condition on a missing value (is left out|fails)\."):
+        elif has(r"(?:A|Any other) condition on a missing value (counts as met|fails)\."):
             self.if_missing = dict.fromkeys(self.columns, float(found[1] != "fails"))
-        elif has(r"(?:A|Any other) condition (is left out|fails) where this is missing: (.*)\."):
+        elif has(r"(?:A|Any other) condition (counts as met|fails) where this is missing: (.*)\."):
             self.if_missing |= dict.fromkeys(found[2].split("; "), float(found[1] != "fails"))
         elif has(r"(?:A|Except in .*?, a) missing value counts as: (.*)\."):
             for entry in split(found[1], "; "):
@@ -267,8 +269,9 @@ class PrintedModel:
         known = self.categories.get(column)
         if text == "none of its categories":
             return []
-        if found := re.fullmatch("anything but (.*)", text):
-            return set(known).difference(names(found[1]))
+        if found := re.fullmatch("(anything but|one of) (.*)", text):
+            named = [name for part in split(found[2], ", ") for name in names(part)]
+            return named if found[1] == "one of" else set(known).difference(named)
         listed = split(text, " or ")
         if column in self.ordered and listed[-1] in ("lower", "higher"):
             place = known.index(unquoted(listed[0]))
@@ -361,7 +364,12 @@ class PrintedModel:
 _EXPLAINED = (
     *("The highest score wins", "The nearest class wins", "The highest product wins"),
     *("The class with the most then wins", "A class's probability is", "That is where"),
-    *("Every row meets rule", "If no rule fires, ", "With 1 condition left", "Each class then"),
+    *(
+        "Every row meets rule",
+        "If no rule fires, ",
+        "It then takes its first weight",
+        "Each class then",
+    ),
     *("Between a condition's numbers", "The degree of (", "That of (below", "Of sets that are"),
     *(
         "A rule holds for the training rows",

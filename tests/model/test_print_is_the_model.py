@@ -115,6 +115,12 @@ def a_model_of_many_towns():
     return replace(points_model(), features=(Feature("town", 0, 899, 0, towns),), rules=(rule,))
 
 
+def test_a_long_list_of_categories_is_wrapped_and_whole():
+    base = a_model_of_many_towns()
+    assert max(map(len, str(base).splitlines())) <= 100
+    assert_exact(classifier(base), pd.DataFrame({"town": base.features[0].categories}))
+
+
 def test_the_latex_says_all_that_the_print_does(tmp_path):
     bases = [
         points_model().with_cut(0.2),

@@ -58,6 +58,12 @@ INF, NINTH = math.inf, math.log(9)
         (Categories((0.5, 0, 1), label="dry"), SKY, "dry (sunny (partly cloudy 50%))"),
         (Categories.crisp(7, *range(6)), DAY, "anything but Sun"),
         (Categories.crisp(7, *range(5)), DAY, "anything but Sat or Sun"),
+        (Categories.crisp(7, 0, 2, 4, 6), DAY, "anything but Tue, Thu, Sat"),
+        (
+            Categories.crisp(8, 0, 2, 4, 6),
+            Feature("x", 0, 7, 0, (*"abcdefgh",)),
+            "one of a, c, e, g",
+        ),
         (Categories.crisp(7, 1, 2, 3), WEEK, "Tue to Thu"),
         (Categories.crisp(7, 0, 1, 2), WEEK, "Wed or lower"),
         (Categories.crisp(7, 5, 6), WEEK, "Sat or higher"),
@@ -82,7 +88,7 @@ def test_a_set_prints_as_a_word_with_its_numbers(term, feature, text):
 
 def test_a_ramp_that_most_rows_meet_is_not_called_high():
     phrase = term_phrase(Trapezoid(20, 30.125, INF, INF), GLUCOSE, in_points=True)
-    assert str(phrase) == "not low (from 20 up, half at 25.0625, fully at 30.125)"
+    assert str(phrase) == "not low (25.0625 or more: 0% at 20, 100% at 30.125)"
 
 
 def test_a_model_of_points_prints_with_one_starting_line_and_its_rows():
@@ -93,7 +99,7 @@ def test_a_model_of_points_prints_with_one_starting_line_and_its_rows():
     assert str(with_counts(base, X, np.array([0, 0, 1, 1, 0]))).splitlines() == [
         "Start: 20 points for healthy",
         "",
-        "Rule 1: IF glucose is high (from 85 up, half at 127.5, fully at 170)",
+        "Rule 1: IF glucose is high (127.5 or more: 0% at 85, 100% at 170)",
         "        THEN 40 points for diabetic",
         "        holds for 3 rows, 67% diabetic",
         "Rule 2: IF glucose is missing",
@@ -103,8 +109,8 @@ def test_a_model_of_points_prints_with_one_starting_line_and_its_rows():
         "Add up each class's points. The class with the most wins; "
         "a tie goes to healthy over diabetic.",
         "A class's odds double with every 10 points of lead.",
-        "A condition that is partly met earns that share of the points.",
-        "Between a condition's numbers, its degree runs in a straight line from 0 to 1.",
+        "A condition that is 40% met earns 40% of the points.",
+        "Between a condition's numbers, its degree runs in a straight line from none to full.",
         "A rule holds for the training rows that meet each of its conditions at least half.",
         "Of all 5 rows: 60% healthy, 40% diabetic.",
         "A correction only offsets other rules: its class is rarer in its rows than overall.",

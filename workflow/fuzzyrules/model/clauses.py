@@ -37,7 +37,7 @@ def consequent_text(base: RuleBase, rule: Rule) -> str:
     weight = -rule.weight if denies else rule.weight
     details = [] if weight == 1 else [f"weight {float(significant_text(weight)):,.12g}"]
     if isinstance(rule.consequent, Level):
-        details.append(f"level {rule.consequent.value:.2f}")
+        details.append(f"level {rule.consequent.value:.3f}")
     elif isinstance(rule.consequent, Scores):
         pairs = zip(base.classes, rule.consequent.values, strict=True)
         scores = [f"{name_text(k)}: {significant_text(score)}" for k, score in pairs if score]

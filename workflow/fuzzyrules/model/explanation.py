@@ -175,7 +175,7 @@ class _Explainer:
         base, k = self.base, self.named[r]
         consequent = base.rules[r].consequent
         if isinstance(consequent, Level):
-            contribution, gives = weighted, f"{weighted:.3g} for level {consequent.value:.2f}"
+            contribution, gives = weighted, f"{weighted:.3g} for level {consequent.value:.3f}"
         else:
             contribution = weighted * self.votes[r, k]
             gives = f"{contribution:.3g} for {self.class_texts[k]}"

@@ -1,30 +1,22 @@
 """The sentences below the rules, which say all else that can change a prediction."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from fuzzyrules.model.clauses import class_text, count_text, is_correction, points_text, share_text
-from fuzzyrules.model.features import Feature
-from fuzzyrules.model.numerals import exact_text, number_text, percent_text, significant_text
+from fuzzyrules.model.column_notes import column_notes, missing_notes
+from fuzzyrules.model.numerals import exact_text, significant_text
 from fuzzyrules.model.rules import Condition, RuleBase
 from fuzzyrules.model.terms import (
     Band,
     Bell,
-    Categories,
-    Degree,
-    Floats,
-    Missing,
     Sigmoid,
     Trapezoid,
 )
 from fuzzyrules.model.wording import (
-    category_text,
-    is_told_by_the_others,
-    joins_two_values,
     name_text,
 )
 
@@ -61,7 +53,6 @@ _COMBINING = {
     ),
 }
 _TNORMS = {"product": "the product of its conditions' degrees", "minimum": "its lowest degree"}
-_LEFT_OUT, _FAILS, _TYPICAL = "is left out", "fails", "typical"
 
 
 def notes(base: RuleBase) -> list[str]:
@@ -74,8 +65,8 @@ def notes(base: RuleBase) -> list[str]:
         *combining,
         *_set_notes(base),
         *_count_notes(base),
-        *_missing_notes(base),
-        *_column_notes(base),
+        *missing_notes(base),
+        *column_notes(base),
     ]
 
 
@@ -122,8 +113,8 @@ def _points_notes(base: RuleBase, to_double: float) -> Iterator[str]:
     yield f"A class's odds double with every {count_text(exact_text(to_double), 'point')} of lead."
     if not all(map(_is_all_or_nothing, base.distinct_conditions)):
         joins = any(len(rule.conditions) > 1 for rule in base.rules)
-        several = "multiply their degrees" if base.tnorm == "product" else "take the lowest degree"
-        yield "A condition that is partly met earns that share of the points" + (
+        several = "multiply the percentages" if base.tnorm == "product" else "take the lowest"
+        yield "A condition that is 40% met earns 40% of the points" + (
             f"; with AND, {several}." if joins else "."
         )
     if base.threshold:
@@ -143,8 +134,8 @@ def _strength_notes(base: RuleBase) -> Iterator[str]:
     yield combining.probability if base.costs else combining.winner.format(tie=_tie_text(base))
     yield from decision_text(base)
     if any(rule.prefix_weights for rule in base.rules):
-        yield "If no rule fires, those with more weights are shortened to end before a degree of 0."
-        yield "With 1 condition left take the first such weight, with 2 the second, and so on."
+        yield "If no rule fires, each is shortened to end before its first condition of degree 0."
+        yield "It then takes its first weight if shortened for 1 condition, its second for 2, etc."
         yield "Each class then scores its strongest rule" + (
             f". {_SHARE}" if base.costs else "; a tie goes to the earlier rule."
         )
@@ -157,7 +148,7 @@ def _set_notes(base: RuleBase) -> Iterator[str]:
     conditions = base.distinct_conditions
     terms = [term for each in conditions for term in each.terms]
     if any(isinstance(term, Trapezoid) and not term.is_crisp for term in terms):
-        yield "Between a condition's numbers, its degree runs in a straight line from 0 to 1."
+        yield "Between a condition's numbers, its degree runs in a straight line from none to full."
     if any(isinstance(term, Bell) for term in terms):
         yield "The degree of (about m ± w, slope s) is 1 / (1 + (|x − m| / w)^(2s))."
     if any(isinstance(term, Sigmoid | Band) for term in terms):
@@ -177,129 +168,9 @@ def _count_notes(base: RuleBase) -> Iterator[str]:
         yield "A correction only offsets other rules: its class is rarer in its rows than overall."
 
 
-def _missing_notes(base: RuleBase) -> Iterator[str]:
-    """What each condition makes of a missing value, in as few sentences as will do."""
-    conditions = [each for each in base.distinct_conditions if not _asks_if_missing(each)]
-    typical = np.array([[feature.typical for feature in base.features]])
-    fitting = {each: _policies(each, typical) for each in conditions}
-    other = "Any other" if len(conditions) < len(base.distinct_conditions) else "A"
-    by_feature = defaultdict(list)
-    for each in sorted(conditions, key=lambda condition: condition.feature):
-        by_feature[each.feature].append(each)
-
-    def shared(group: list[Condition]) -> str:
-        policies = (_LEFT_OUT, _FAILS, _TYPICAL)
-        return next((p for p in policies if all(p in fitting[each] for each in group)), "")
-
-    overall = shared(conditions)
-    if conditions and overall in (_LEFT_OUT, _FAILS):
-        yield f"{other} condition on a missing value {overall}."
-        return
-    features: dict[str, list[int]] = defaultdict(list)
-    for j, group in by_feature.items():
-        features[overall or shared(group)].append(j)
-
-    def columns(policy: str) -> list[int]:
-        groups = (by_feature[j] for j in features[policy])
-        return sorted({c.column_of(term) for group in groups for c in group for term in c.terms})
-
-    if values := [_typical_text(base, base.features[j]) for j in features[_TYPICAL]]:
-        opening = "A" if other == "A" else "Except in a condition that asks for one, a"
-        yield f"{opening} missing value counts as: {'; '.join(values)}."
-    for policy in (_LEFT_OUT, _FAILS):
-        if names := [name_text(base.features[j].name) for j in columns(policy)]:
-            yield f"{other} condition {policy} where this is missing: {'; '.join(names)}."
-    for r, rule in enumerate(base.rules, start=1):
-        for c, each in enumerate(rule.conditions, start=1):
-            if each.feature in features[""] and each in fitting:
-                degree = percent_text(each.gap)
-                yield f"For a missing value, rule {r} takes {degree} in its condition {c}."
-
-
-def _policies(condition: Condition, typical: Floats) -> set[str]:
-    """The ways of putting it that are true of the condition's degree for a missing value."""
-    imputed = math.exp(condition.log_degree(typical)[0])
-    is_ready_made = any(isinstance(term, Degree) for term in condition.terms)
-    holds = {
-        _LEFT_OUT: condition.gap == 1,
-        _FAILS: condition.gap == 0,
-        _TYPICAL: not is_ready_made and math.isclose(imputed, condition.gap, rel_tol=1e-9),
-    }
-    return {policy for policy in holds if holds[policy]}
-
-
-def _column_notes(base: RuleBase) -> Iterator[str]:
-    """What a reader must know of the columns that the rules use."""
-    pairs = [(c.column_of(term), term) for c in base.distinct_conditions for term in c.terms]
-    ready_made = {j for j, term in pairs if isinstance(term, Degree)}
-    two_valued = {j for j, term in pairs if joins_two_values(term, base.features[j])}
-    if listed := [
-        f"{name_text(each.name)} {exact_text(each.low)} or {exact_text(each.high)}"
-        for each in (base.features[j] for j in sorted(two_valued))
-    ]:
-        yield f"Columns with two values: {'; '.join(listed)}."
-        yield "A number between the two counts in proportion, and one beyond them as the nearer."
-    with_categories = {
-        c.feature for c in base.distinct_conditions if _needs_all_categories(base, c)
-    }
-    for j in base.used_features:
-        feature = base.features[j]
-        facts = list(_notation_facts(feature))
-        if j in with_categories:
-            order = ", from lowest to highest," if feature.ordered else ""
-            known = ", ".join(map(category_text, feature.categories))
-            facts.append(f"its categories{order} are {known}; any other counts as missing")
-        elif base.clip and not feature.is_categorical:
-            ends = (_value_text(base, end, feature) for end in (feature.low, feature.high))
-            facts.append("values are first clipped to the range {} to {}".format(*ends))
-        if j in ready_made:
-            facts.append("it holds a ready-made degree, from 0 to 1")
-        if facts:
-            yield f"Column {name_text(feature.name)}: {'; '.join(facts)}."
-
-
-def _needs_all_categories(base: RuleBase, condition: Condition) -> bool:
-    """Whether the reader must know the categories that the condition does not name."""
-    feature = base.features[condition.feature]
-    sizes = (np.count_nonzero(t.degrees) for t in condition.terms if isinstance(t, Categories))
-    return feature.is_categorical and (
-        feature.ordered
-        or condition.gap > 0
-        or any(is_told_by_the_others(n, feature) for n in sizes)
-    )
-
-
-def _notation_facts(feature: Feature) -> Iterator[str]:
-    notation = feature.notation
-    if notation.unit:
-        yield f"its unit is {name_text(notation.unit)}"
-    if notation.markers:
-        yield f"{' or '.join(map(category_text, notation.markers))} marks a missing value"
-    for cell, category in notation.aliases:
-        yield f"{category_text(cell) if cell else 'a blank'} stands for {category_text(category)}"
-
-
-def _asks_if_missing(condition: Condition) -> bool:
-    return any(isinstance(term, Missing) for term in condition.terms)
-
-
 def _is_all_or_nothing(condition: Condition) -> bool:
     """Whether the condition's degree is always 0 or 1."""
     return condition.gap in (0, 1) and all(term.is_crisp for term in condition.terms)
-
-
-def _typical_text(base: RuleBase, feature: Feature) -> str:
-    if feature.is_categorical:
-        value = category_text(feature.categories[int(feature.typical)])
-    else:
-        value = _value_text(base, feature.typical, feature)
-    return f"{name_text(feature.name)} = {value}"
-
-
-def _value_text(base: RuleBase, value: float, feature: Feature) -> str:
-    if base.points_to_double:
-        return exact_text(value)
-    return number_text(value, feature, (feature.high - feature.low) / 100)
 
 
 def _default_text(base: RuleBase) -> str:

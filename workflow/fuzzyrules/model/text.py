@@ -1,9 +1,13 @@
 """A rule base as text, from which alone a reader can work out every prediction."""
 
+import textwrap
+
 from fuzzyrules.model.clauses import condition_text, consequent_text, counts_text, start_points
 from fuzzyrules.model.notes import notes
 from fuzzyrules.model.numerals import significant_text
 from fuzzyrules.model.rules import Rule, RuleBase
+
+LONGEST_LINE = 100
 
 
 def rule_base_text(base: RuleBase) -> str:
@@ -11,11 +15,10 @@ def rule_base_text(base: RuleBase) -> str:
     rules, lines = base.numbered_rules, []
     width = len(f"Rule {len(rules)}: ")
     for number, rule in enumerate(rules, start=1):
-        separator = "\n" + " " * width
-        parts = [rule_text(base, rule, separator), *remarks(base, rule)]
-        lines.append(f"Rule {number}: ".ljust(width) + separator.join(parts))
-    blocks = (start_text(base), "\n".join(lines), "\n".join(notes(base)))
-    return "\n\n".join(block for block in blocks if block)
+        for i, line in enumerate([*_clauses(base, rule), *remarks(base, rule)]):
+            lines.append(_wrapped(("" if i else f"Rule {number}: ").ljust(width) + line, width))
+    blocks = ([_wrapped(start_text(base))], lines, map(_wrapped, notes(base)))
+    return "\n\n".join(text for block in blocks if (text := "\n".join(block)))
 
 
 def start_text(base: RuleBase) -> str:
@@ -25,13 +28,9 @@ def start_text(base: RuleBase) -> str:
     return f"Start: {start_points(base)}"
 
 
-def rule_text(base: RuleBase, rule: Rule, separator: str = " ") -> str:
+def rule_text(base: RuleBase, rule: Rule) -> str:
     """One rule as a sentence."""
-    consequent = consequent_text(base, rule)
-    if not rule.conditions:
-        return f"{opening_word(base)} {consequent}"
-    premise = f"{separator}AND ".join(condition_text(base, each) for each in rule.conditions)
-    return f"IF {premise}{separator}THEN {consequent}"
+    return " ".join(_clauses(base, rule))
 
 
 def opening_word(base: RuleBase) -> str:
@@ -44,3 +43,24 @@ def remarks(base: RuleBase, rule: Rule) -> list[str]:
     weights = ", ".join(map(significant_text, rule.prefix_weights))
     lines = (weights and f"weights if shortened: {weights}", counts_text(base, rule))
     return [line for line in lines if line]
+
+
+def _clauses(base: RuleBase, rule: Rule) -> list[str]:
+    premise = [
+        f"{'AND' if i else 'IF'} {condition_text(base, each)}"
+        for i, each in enumerate(rule.conditions)
+    ]
+    return [*premise, f"{'THEN' if premise else opening_word(base)} {consequent_text(base, rule)}"]
+
+
+def _wrapped(line: str, indent: int = 0) -> str:
+    """A long line, such as a list of many categories, goes on below and further in."""
+    if len(line) <= LONGEST_LINE:
+        return line
+    return textwrap.fill(
+        line,
+        LONGEST_LINE,
+        subsequent_indent=" " * (indent + 4),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -32,7 +32,7 @@ WORDS = PARTITION_WORDS[5]
 # A sigmoid passes 10% and 90% at this many times 1/slope from its midpoint.
 TENTH_TO_MIDPOINT = math.log(9)
 # A category with such a name could be taken for a part of the sentence around it.
-_MISTAKABLE = re.compile(r"""\b(or|to|but|missing|partly)\b|^(low|high)er$|[(),;]|^['"]""")
+_MISTAKABLE = re.compile(r"""\b(or|to|one of|but|missing|partly)\b|^(low|high)er$|[(),;]|^['"]""")
 
 _Curve = Bell | Sigmoid | Band | Trapezoid
 
@@ -152,7 +152,7 @@ def _smooth_text(term: Bell | Sigmoid | Band, feature: Feature) -> str:
 
 
 def _ramp_phrase(term: Trapezoid, feature: Feature) -> Phrase | None:
-    """Such as `high (from 85 up, half at 127.5, fully at 170)`; None for a sharp edge."""
+    """Such as `high (127.5 or more: 0% at 85, 100% at 170)`; None for a sharp edge."""
     a, b, c, d = term.start, term.top_start, term.top_end, term.end
     start, top_start, top_end, end, rise, fall = map(
         exact_text, (a, b, c, d, (a + b) / 2, (c + d) / 2)
@@ -160,14 +160,14 @@ def _ramp_phrase(term: Trapezoid, feature: Feature) -> Phrase | None:
     # A set that holds for most of the training rows is not what anyone means by "high".
     if a < b and math.isinf(c):
         word = name_text(term.label or ("high" if (a + b) / 2 >= feature.typical else "not low"))
-        return Phrase(word, f"from {start} up, half at {rise}, fully at {top_start}")
+        return Phrase(word, f"{rise} or more: 0% at {start}, 100% at {top_start}")
     if c < d and math.isinf(b):
         word = name_text(term.label or ("low" if (c + d) / 2 <= feature.typical else "not high"))
-        return Phrase(word, f"from {end} down, half at {fall}, fully at {top_end}")
+        return Phrase(word, f"{fall} or less: 100% at {top_end}, 0% at {end}")
     if a < b and c < d:
         top = top_start if b == c else f"{top_start} to {top_end}"
-        details = f"from {start} up, fully at {top}, gone at {end}"
-        return _labelled(term.label, Phrase(f"about {rise} to {fall}", details))
+        details = f"0% at {start}, 100% at {top}, 0% at {end}"
+        return _labelled(term.label, Phrase(f"{rise} to {fall}", details))
     return None
 
 
@@ -226,9 +226,14 @@ def _members_text(members: list[int], feature: Feature) -> str:
             return f"{first} to {last}"
         return f"{last} or lower" if members[0] == 0 else f"{first} or higher"
     if is_told_by_the_others(len(members), feature):
-        return f"anything but {_listed(sorted(set(range(count)).difference(members)), feature)}"
-    return _listed(members, feature)
+        others = sorted(set(range(count)).difference(members))
+        return f"anything but {_listed(others, feature, ', ' if len(others) > 2 else ' or ')}"
+    return (
+        f"one of {_listed(members, feature, ', ')}"
+        if len(members) > 3
+        else _listed(members, feature)
+    )
 
 
-def _listed(codes: Iterable[int], feature: Feature) -> str:
-    return " or ".join(category_text(feature.categories[k]) for k in codes)
+def _listed(codes: Iterable[int], feature: Feature, separator: str = " or ") -> str:
+    return separator.join(category_text(feature.categories[k]) for k in codes)

@@ -22,10 +22,10 @@ n_clusters:
 
 # Differential evolution, the second stage; for the grid and the -de learners alike.
 de:
-  population: 50
-  generations: 200
-  mutation: 0.5 # F
-  crossover: 0.9 # CR
+  population: 20
+  generations: 500
+  mutation: 0.3 # F
+  crossover: 0.5 # CR
 
 two_stage:
   initial_slope: 2.0 # of every bell after the first stage

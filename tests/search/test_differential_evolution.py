@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -9,6 +10,7 @@ from fuzzyrules.search.differential_evolution import DifferentialEvolution
 from fuzzyrules.search.differential_steps import breed, select
 
 BOUNDS = np.array([[-1.0, 1.0], [0.0, 5.0], [2.0, 2.0]])
+SEARCH = DifferentialEvolution(population=50, generations=200, mutation=0.5, crossover=0.9)
 seeds = st.integers(0, 2**63 - 1)
 
 
@@ -56,16 +58,16 @@ def test_a_trial_at_least_as_fit_replaces_its_target():
 
 
 def test_it_finds_the_best_point_within_the_bounds():
-    best = DifferentialEvolution()(closeness, BOUNDS, BOUNDS[:, 0], np.random.default_rng(0))
+    best = SEARCH(closeness, BOUNDS, BOUNDS[:, 0], np.random.default_rng(0))
     assert best == pytest.approx([0.5, 5.0, 2.0], abs=1e-4)
 
 
 def test_the_first_individual_joins_as_it_is():
     first = np.array([0.5, 7.0, 2.0])
-    best = DifferentialEvolution(generations=5)(closeness, BOUNDS, first, np.random.default_rng(0))
+    best = replace(SEARCH, generations=5)(closeness, BOUNDS, first, np.random.default_rng(0))
     assert best.tolist() == first.tolist()
 
 
 def test_a_population_too_small_to_mutate_is_refused():
     with pytest.raises(ValueError, match="at least 4"):
-        DifferentialEvolution(population=3)
+        replace(SEARCH, population=3)

@@ -20,6 +20,7 @@ from fuzzyrules.learners.two_stage import (
 )
 from fuzzyrules.learners.two_stage.selection import choose_n
 from fuzzyrules.model.inference import decide
+from fuzzyrules.search.differential_evolution import DifferentialEvolution
 from tests.support import mixed_table
 
 X, y = load_iris(return_X_y=True)
@@ -79,7 +80,7 @@ def test_stage_2_tunes_only_slopes_and_levels_within_their_bounds(method):
         assert (bells(tuned, fixed) == bells(stage1, fixed)).all()
     assert 1 <= bells(tuned, "slope").min() < bells(tuned, "slope").max() <= 3
     assert -0.1 <= min(levels(tuned)) < max(levels(tuned)) <= 2.1
-    assert len(model.convergence_) == 201
+    assert len(model.convergence_) == 501
     assert (np.diff(model.convergence_) >= 0).all()
     assert accuracy(stage1) <= model.convergence_[0] < model.convergence_[-1] == accuracy(tuned)
     assert accuracy(tuned) > 0.93
@@ -91,6 +92,22 @@ def test_auto_gives_the_model_of_the_count_that_the_rule_chooses():
         auto = KMeansDE(rule_price=price, random_state=1).fit(X, y)
         assert auto.n_clusters_ == choose_n({n: m.score(X, y) for n, m in fixed.items()}, 3, price)
         assert auto.rule_base_ == fixed[auto.n_clusters_].rule_base_
+
+
+def test_on_a_long_table_auto_tries_its_counts_on_the_sample_and_tunes_one_on_every_row():
+    X, y = make_blobs(600, 4, centers=6, random_state=0)
+    y = np.r_[y[:-1] % 2, 2]  # the sample is unlikely to hold the last class
+    searches = []
+
+    def search(fitness, bounds, first, rng):
+        searches.append(fitness._rows.n_rows)
+        return DifferentialEvolution(10, 20, 0.5, 0.5)(fitness, bounds, first, rng)
+
+    settings = {"cluster_rows": 60, "optimizer": search, "random_state": 0}
+    auto = KMeansDE(**settings).fit(X, y)
+    assert searches[-1] == 600
+    assert set(searches[:-1]) == {60}
+    assert auto.rule_base_ == KMeansDE(n_clusters=auto.n_clusters_, **settings).fit(X, y).rule_base_
 
 
 def test_auto_serves_more_than_ten_classes():

@@ -40,14 +40,15 @@ class DifferentialEvolution:
     >>> def closeness(population, to_beat=None):
     ...     return -((population - 0.25) ** 2).sum(axis=1)
     >>> bounds = np.array([[-1.0, 1.0], [-1.0, 1.0]])
-    >>> DifferentialEvolution()(closeness, bounds, np.zeros(2), np.random.default_rng(0)).round(6)
+    >>> search = DifferentialEvolution(20, 200, 0.5, 0.9)
+    >>> search(closeness, bounds, np.zeros(2), np.random.default_rng(0)).round(6)
     array([0.25, 0.25])
     """
 
-    population: int = 50
-    generations: int = 200
-    mutation: float = 0.5
-    crossover: float = 0.9
+    population: int
+    generations: int
+    mutation: float
+    crossover: float
 
     def __post_init__(self) -> None:
         if self.population < 4:

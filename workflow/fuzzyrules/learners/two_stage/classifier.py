@@ -12,10 +12,11 @@ import numpy as np
 from sklearn.utils._param_validation import Interval, StrOptions
 
 from fuzzyrules.errors import InputError
+from fuzzyrules.learners import defaults
 from fuzzyrules.learners.base import RuleClassifier, TrainingSet
 from fuzzyrules.learners.two_stage.clustering import Sample, find_clusters
 from fuzzyrules.learners.two_stage.fitness import Fitness, Rows
-from fuzzyrules.learners.two_stage.selection import RULE_PRICE, choose_n, most_clusters
+from fuzzyrules.learners.two_stage.selection import choose_n, most_clusters
 from fuzzyrules.learners.two_stage.structure import Cluster, genes_of, rule_base_of
 from fuzzyrules.memory import require_memory
 from fuzzyrules.model import RuleBase
@@ -46,16 +47,16 @@ class BaseTwoStage(RuleClassifier):
 
     n_clusters: int | Literal["auto"] = "auto"
     max_clusters: int | None = None
-    rule_price: float = RULE_PRICE
-    initial_slope: float = 2.0
-    min_width: float = 0.05
-    cluster_rows: int = 3000
-    slope_bounds: Sequence[float] = (0.1, 5.0)
-    level_margin: float = 0.5
-    population: int = DifferentialEvolution.population
-    generations: int = DifferentialEvolution.generations
-    mutation: float = DifferentialEvolution.mutation
-    crossover: float = DifferentialEvolution.crossover
+    rule_price: float = defaults.RULE_PRICE
+    initial_slope: float = defaults.INITIAL_SLOPE
+    min_width: float = defaults.MIN_WIDTH
+    cluster_rows: int = defaults.CLUSTER_ROWS
+    slope_bounds: Sequence[float] = defaults.SLOPE_BOUNDS
+    level_margin: float = defaults.LEVEL_MARGIN
+    population: int = defaults.POPULATION
+    generations: int = defaults.GENERATIONS
+    mutation: float = defaults.MUTATION
+    crossover: float = defaults.CROSSOVER
     optimizer: Optimizer | None = None
     random_state: Any = None
 
@@ -94,21 +95,25 @@ class BaseTwoStage(RuleClassifier):
         sample = Sample.of(data, self.cluster_rows, rng)
         counts = self._counts(data.n_classes, sample.n_distinct)
         self._require_memory(len(data.y), len(data.informative), counts[-1])
-        rows = Rows.of(data)
+        # On a long table, the count is chosen on the sample that is clustered.
+        chooses_on_sample = len(counts) > 1 and sample.data is not data
+        rows = Rows.of(sample.data if chooses_on_sample else data)
         fits: dict[int, _Fit] = {}
         accuracies: dict[int, float] = {}
         for count in counts:
             if choose_n(accuracies | {count: 1.0}, data.n_classes, self.rule_price) != count:
                 break  # Not even a perfect fit would pay for its rules.
-            # A stream for each count, so that "auto" gives the model of the count that it chooses.
-            fits[count] = self._fit_count(sample, rows, count, np.random.default_rng([seed, count]))
+            fits[count] = self._fit_count(sample, rows, count, seed)
             accuracies[count] = fits[count].accuracy
         self.n_clusters_ = choose_n(accuracies, data.n_classes, self.rule_price)
-        best = fits[self.n_clusters_]
+        best, seconds = fits[self.n_clusters_], [fit.seconds for fit in fits.values()]
+        if chooses_on_sample:
+            best = self._fit_count(sample, Rows.of(data), self.n_clusters_, seed)
+            seconds.append(best.seconds)
         self.stage1_rule_base_ = rule_base_of(data, best.clusters, self._stage1(best.clusters))
         self.majority_rule_base_ = rule_base_of(data, best.clusters, self._control(best.clusters))
         self.convergence_ = np.array(best.convergence)
-        self.stage_seconds_ = tuple(np.sum([fit.seconds for fit in fits.values()], axis=0).tolist())
+        self.stage_seconds_ = tuple(np.sum(seconds, axis=0).tolist())
         return rule_base_of(data, best.clusters, best.genes)
 
     def _counts(self, n_classes: int, n_distinct: int) -> range:
@@ -127,11 +132,12 @@ class BaseTwoStage(RuleClassifier):
             "Use fewer rows or features, or lower n_clusters or population.",
         )
 
-    def _fit_count(self, sample: Sample, rows: Rows, count: int, rng: np.random.Generator) -> _Fit:
+    def _fit_count(self, sample: Sample, rows: Rows, count: int, seed: int) -> _Fit:
         started = time.process_time()
-        seed = int(rng.integers(2**32))
+        # A stream for each count, so that "auto" gives the model of the count that it chooses.
+        rng = np.random.default_rng([seed, count])
         clusterer = self._clusterer(*sample.points.shape)
-        clusters = find_clusters(sample, clusterer, count, self.min_width, seed)
+        clusters = find_clusters(sample, clusterer, count, self.min_width, int(rng.integers(2**32)))
         clustered = time.process_time()
         first = self._stage1(clusters)
         bounds = self._bounds(clusters, rows.n_classes)

@@ -49,9 +49,10 @@ def _margins(data: TrainingSet) -> Floats:
     """How much nearer each row is to its own class's mean than to any other's."""
     points = data.imputed()
     points /= np.maximum(points.std(axis=0), 1e-100)
-    means = [points[data.y == k].mean(axis=0) for k in range(data.n_classes)]
+    present, y = np.unique(data.y, return_inverse=True)  # a sample can lack a rare class
+    means = [points[y == k].mean(axis=0) for k in range(len(present))]
     distances = cdist(points, means, "sqeuclidean")
-    own = np.arange(len(points)), data.y
+    own = np.arange(len(points)), y
     to_own, distances[own] = distances[own], np.inf
     return np.asarray(distances.min(axis=1) - to_own)
 
@@ -119,7 +120,7 @@ class Fitness:
 
     @np.errstate(divide="ignore")
     def _store_distances(self, clusters: list[Cluster], thread: int) -> None:
-        """Store log2 of each squared distance on this thread's features. A gap is 0 away."""
+        """Store log2 of each squared distance on this thread's features; 0 away if missing."""
         columns = self._rows.columns
         for j in range(thread, len(columns), self._threads):
             for r, cluster in enumerate(clusters):

@@ -37,12 +37,13 @@ class TwoStageClassifier(BaseTwoStage):
     min_width : float, default=0.05
         The least width of a set, as a share of its feature's range.
     cluster_rows : int, default=3000
-        A longer table is clustered on a random sample of this size. Stage 2 uses every row.
+        A longer table is clustered on a random sample of this size, on which "auto" also chooses
+        its count. The model of that count is then tuned on every row.
     slope_bounds : (float, float), default=(0.1, 5.0)
         The range in which slopes are searched.
     level_margin : float, default=0.5
         How far a consequent may lie before the first class or past the last.
-    population, generations, mutation, crossover : default=50, 200, 0.5, 0.9
+    population, generations, mutation, crossover : default=20, 500, 0.3, 0.5
         The settings of `DifferentialEvolution`.
     optimizer : callable, default=None
         A search to use instead: ``optimizer(fitness, bounds, first, rng)`` returns the genes of

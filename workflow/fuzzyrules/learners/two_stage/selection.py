@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-RULE_PRICE = 0.005
+from fuzzyrules.learners.defaults import RULE_PRICE
 
 
 def most_clusters(n_classes: int) -> int:

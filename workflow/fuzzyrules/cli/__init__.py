@@ -10,6 +10,7 @@ from fuzzyrules.cli.evaluate import evaluate
 from fuzzyrules.cli.fit import fit
 from fuzzyrules.cli.inspect import inspect
 from fuzzyrules.cli.saved import export, predict, show
+from fuzzyrules.cli.simplify import simplify
 from fuzzyrules.cli.terminal import remark, say, with_flags
 from fuzzyrules.errors import InputError
 
@@ -54,7 +55,7 @@ def run(context: typer.Context) -> None:
     raise typer.Exit(launch.run(context.args))
 
 
-for command in (inspect, fit, show, evaluate, predict, export):
+for command in (inspect, fit, show, evaluate, simplify, predict, export):
     app.command(no_args_is_help=True)(command)
 
 

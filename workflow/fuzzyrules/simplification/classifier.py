@@ -1,0 +1,245 @@
+"""`simplify` for a fitted model, and the estimator that fits a learner and then simplifies it."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from numbers import Real
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.utils import column_or_1d
+
+from fuzzyrules.errors import InputError
+from fuzzyrules.learners.base import RuleClassifier, TrainingSet, checked_weights
+from fuzzyrules.learners.defaults import SIMILARITY, SIMPLIFY_STEPS, SIMPLIFY_TOLERANCE
+from fuzzyrules.model import RuleBase
+from fuzzyrules.model.assessment import Confusion
+from fuzzyrules.model.inference import decide, with_counts
+from fuzzyrules.simplification.draft import Draft, Examples
+from fuzzyrules.simplification.dropping import drop_idle_parts
+from fuzzyrules.simplification.joining import join_rules, with_twins_added
+from fuzzyrules.simplification.merging import merge_sets
+from fuzzyrules.simplification.naming import with_distinct_words
+
+
+class Summary(NamedTuple):
+    """A model's size, and its accuracy on the rows that it was simplified on."""
+
+    rules: int
+    conditions: int
+    sets: int
+    accuracy: float
+
+    @classmethod
+    def of(cls, base: RuleBase, examples: Examples) -> "Summary":
+        conditions = (each for each in base.distinct_conditions if each.restricts)
+        sets = {(each.feature, term) for each in conditions for term in each.terms}
+        is_right = decide(base, examples.X).predicted == examples.y
+        accuracy = float(np.average(is_right, weights=examples.weights))
+        return cls(base.n_rules, base.n_conditions, len(sets), accuracy)
+
+
+class Simplification(NamedTuple):
+    """What `simplify` did. `print` it for a small table."""
+
+    before: Summary
+    after: Summary
+
+    def __str__(self) -> str:
+        lines = [f"{'':6}  rules  conditions  fuzzy sets  training accuracy"]
+        for name, (rules, conditions, sets, accuracy) in self._asdict().items():
+            lines.append(f"{name:6}{rules:7,}{conditions:12,}{sets:12,}{accuracy:19.1%}")
+        return "\n".join(lines)
+
+
+def simplify(
+    model: RuleClassifier,
+    X: Any,
+    y: Any,
+    *,
+    tolerance: float = SIMPLIFY_TOLERANCE,
+    steps: str | Collection[str] = SIMPLIFY_STEPS,
+    similarity: float = SIMILARITY,
+    sample_weight: Any = None,
+) -> RuleClassifier:
+    """A smaller model that is about as accurate on the training rows.
+
+    Parameters
+    ----------
+    model : RuleClassifier
+        A fitted or loaded model of any rule learner. It is not changed.
+    X, y : table and labels
+        The training rows. Rows given here can no longer test the result.
+    tolerance : float, default=0.01
+        How far accuracy and balanced accuracy on these rows may fall; 0.01 is one point. In a
+        model with a cut or costs, it bounds each class's recall.
+    steps : str or list of str, default=("merge", "join", "drop")
+        "merge" merges a feature's similar sets, drops sets that cover nearly everything, and gives
+        the rest distinct words. "join" joins rules of one class that differ in one condition, and
+        drops rules that others contain. "drop" drops the conditions and rules that decide nothing.
+    similarity : float, default=0.6
+        The Jaccard overlap from which two sets may merge.
+    sample_weight : array, default=None
+        How much each row counts.
+
+    Returns
+    -------
+    RuleClassifier
+        A new, fitted model of the same class. Its `simplification_` has the size and accuracy
+        `before` and `after`.
+
+    Examples
+    --------
+    >>> import fuzzyrules
+    >>> X, y = [[1, 5], [2, 9], [8, 9], [9, 5]], list("aabb")
+    >>> model = fuzzyrules.make_learner("wang-mendel").fit(X, y)
+    >>> print(simplify(model, X, y).simplification_)
+            rules  conditions  fuzzy sets  training accuracy
+    before      4           8           4             100.0%
+    after       1           1           1             100.0%
+    """
+    _check_options(tolerance, steps, similarity)
+    base = getattr(model, "rule_base_", None)
+    if not isinstance(base, RuleBase):
+        raise InputError(
+            f"Only a fitted rule classifier can be simplified, not this {type(model).__name__}."
+        )
+    examples = _examples(model, X, y, sample_weight)
+    smaller = _simplified(base, examples, tolerance, _names(steps), similarity)
+    result: RuleClassifier = clone(model).adopt(with_counts(smaller, examples.X, examples.y))
+    if model.assessment_:
+        # The held-out figures were another model's. What recognises the training rows still holds.
+        predicted = decide(smaller, examples.X).predicted
+        training = Confusion.of(examples.y, predicted, len(base.classes))
+        result.assessment_ = replace(model.assessment_, training=training, cross_validation=None)
+    summaries = Simplification(Summary.of(base, examples), Summary.of(smaller, examples))
+    vars(result)["simplification_"] = summaries
+    return result
+
+
+class SimplifiedClassifier(RuleClassifier):
+    """Fits a rule learner, and simplifies its model on the same rows.
+
+    Parameters
+    ----------
+    learner : RuleClassifier
+        An unfitted rule learner. Its own `random_state` seeds the fit.
+    tolerance, steps, similarity
+        As in `simplify`.
+
+    Attributes
+    ----------
+    learner_ : RuleClassifier
+        The model before it was simplified.
+    simplification_ : Simplification
+        The size and training accuracy `before` and `after`.
+
+    Examples
+    --------
+    >>> from fuzzyrules import make_learner
+    >>> X, y = [[1, 5], [2, 9], [8, 9], [9, 5]], list("aabb")
+    >>> model = SimplifiedClassifier(make_learner("wang-mendel")).fit(X, y)
+    >>> model.learner_.rule_base_.n_conditions, model.rule_base_.n_conditions
+    (8, 1)
+    """
+
+    def __init__(
+        self,
+        learner: Any,
+        *,
+        tolerance: float = SIMPLIFY_TOLERANCE,
+        steps: str | Collection[str] = SIMPLIFY_STEPS,
+        similarity: float = SIMILARITY,
+    ) -> None:
+        self.learner = learner
+        self.tolerance = tolerance
+        self.steps = steps
+        self.similarity = similarity
+
+    def check_parameters(self) -> None:
+        _check_options(self.tolerance, self.steps, self.similarity)
+        if not isinstance(self.learner, RuleClassifier):
+            name = type(self.learner).__name__
+            raise InputError(f"Only a rule learner can be simplified, and {name} is none.")
+        self.learner.check_parameters()
+
+    def fit(self, X: Any, y: Any, **fit_params: Any) -> Self:
+        """Learn and simplify. Further arguments, such as `sample_weight`, go to the learner."""
+        self.check_parameters()
+        self.learner_ = clone(self.learner).fit(X, y, **fit_params)
+        smaller = simplify(
+            self.learner_,
+            X,
+            y,
+            tolerance=self.tolerance,
+            steps=self.steps,
+            similarity=self.similarity,
+            sample_weight=fit_params.get("sample_weight"),
+        )
+        self.simplification_ = vars(smaller)["simplification_"]
+        self.adopt(smaller.rule_base_)
+        if hasattr(self.learner_, "feature_names_in_"):
+            self.feature_names_in_ = self.learner_.feature_names_in_
+        return self
+
+    def _learn(self, data: TrainingSet, rng: np.random.Generator) -> RuleBase:
+        raise NotImplementedError("`fit` leaves the search to the learner.")
+
+
+def _simplified(
+    base: RuleBase, examples: Examples, tolerance: float, steps: set[str], similarity: float
+) -> RuleBase:
+    if not base.distinct_conditions:
+        return base
+    draft = Draft(base, examples, tolerance)
+    # Dropping saves most, so it has the first use of the tolerance.
+    if "drop" in steps:
+        drop_idle_parts(draft)
+    merged = "merge" in steps and merge_sets(draft, similarity)
+    joined = "join" in steps and join_rules(draft)
+    if "drop" in steps and (merged or joined):
+        drop_idle_parts(draft)
+    smaller = with_twins_added(draft.rule_base()) if "join" in steps else draft.rule_base()
+    return with_distinct_words(smaller) if "merge" in steps else smaller
+
+
+def _names(steps: str | Collection[str]) -> set[str]:
+    return {steps} if isinstance(steps, str) else set(map(str, steps))
+
+
+def _check_options(tolerance: Any, steps: Any, similarity: Any) -> None:
+    if isinstance(tolerance, bool) or not (isinstance(tolerance, Real) and 0 <= tolerance < 1):
+        raise InputError(
+            f"tolerance must be at least 0 and below 1, where 0.01 is one point of accuracy, but "
+            f"it is {tolerance!r}."
+        )
+    if not (isinstance(similarity, Real) and 0 < similarity <= 1):
+        raise InputError(f"similarity must be above 0 and at most 1, but it is {similarity!r}.")
+    if not (isinstance(steps, Collection) and set() < _names(steps) <= set(SIMPLIFY_STEPS)):
+        raise InputError(f"steps must be some of {', '.join(SIMPLIFY_STEPS)}, but it is {steps!r}.")
+
+
+def _examples(model: RuleClassifier, X: Any, y: Any, sample_weight: Any) -> Examples:
+    encoded, classes = model.encode(X, used_only=True), model.rule_base_.classes
+    labels = column_or_1d(np.asarray(y, dtype=object)).tolist()
+    if not 0 < len(labels) == len(encoded):
+        raise InputError(f"There are {len(encoded)} rows and {len(labels)} labels to simplify on.")
+    position = {label: k for k, label in enumerate(classes)}
+    for label in pd.unique(np.array(labels, dtype=object)):
+        if label not in position:
+            known = ", ".join(map(repr, classes))
+            raise InputError(f"The model has no class {label!r}. It has {known}.")
+    numbers = np.array([position[label] for label in labels], dtype=np.intp)
+    if absent := set(range(len(classes))) - set(numbers.tolist()):
+        raise InputError(
+            f"No row has the class {classes[min(absent)]!r}, so its rules would be lost. "
+            "Simplify on the rows that the model was fitted on."
+        )
+    weights = (
+        np.ones(len(labels))
+        if sample_weight is None
+        else checked_weights(sample_weight, len(labels))
+    )
+    counts = weights > 0
+    return Examples(encoded[counts], numbers[counts], weights[counts] / weights.sum())

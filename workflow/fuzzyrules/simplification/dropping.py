@@ -1,0 +1,45 @@
+"""Dropping the conditions and rules that decide nothing."""
+
+from collections.abc import Collection, Iterable
+from functools import partial
+
+from fuzzyrules.simplification.draft import ALWAYS, Draft, Edit, Proposal
+
+
+def drop_idle_parts(draft: Draft) -> bool:
+    """Drop rules, single conditions, and whole features, for as long as any can go."""
+    changed = False
+    while draft.apply_cheapest_first(_proposals(draft)):
+        changed = True
+    return changed
+
+
+def without(draft: Draft, rules: Iterable[int], numbers: Collection[int]) -> Edit:
+    """The edit that takes some conditions out of some rules. A rule keeps its last condition."""
+    edit = {}
+    for rule in rules:
+        old = draft.premises[rule]
+        new = tuple(ALWAYS if number in numbers else number for number in old)
+        if new != old and any(new):
+            edit[rule] = new
+    return edit
+
+
+def deletion(draft: Draft, rule: int) -> Edit:
+    """The edit that deletes a rule, unless it is the last."""
+    others = (premise for other, premise in enumerate(draft.premises) if other != rule)
+    return {rule: ()} if draft.premises[rule] and any(others) else {}
+
+
+def _proposals(draft: Draft) -> list[Proposal]:
+    users = draft.users()
+    on_feature: dict[int, set[int]] = {}
+    for number in users:
+        on_feature.setdefault(draft.conditions[number].feature, set()).add(number)
+    rules = [rule for rule, premise in enumerate(draft.premises) if premise]
+    return [
+        # Where rules share out the rows, a condition may only be able to leave all of them at once.
+        *(partial(without, draft, rules, numbers) for numbers in on_feature.values()),
+        *(partial(deletion, draft, rule) for rule in rules),
+        *(partial(without, draft, [rule], [number]) for number in users for rule in users[number]),
+    ]

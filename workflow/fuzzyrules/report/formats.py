@@ -61,13 +61,20 @@ def _plain_cell(cell: Cell) -> str:
 
 def to_plain_text(table: ReportTable, most_rows: int) -> str:
     """The aligned columns, without the caption or the notes."""
-    header, *rows = _aligned(table, _plain_cell, table.headings)
-    groups, first = "", 0
+    # A column must be wide enough for its share of the heading above it.
+    groups = table.groups or [("", len(table.columns))]
+    shares = [len(title) // span for title, span in groups for _ in range(span)]
+    headings = [
+        replace(cell, text=cell.text.rjust(share))
+        for cell, share in zip(table.headings, shares, strict=True)
+    ]
+    header, *rows = _aligned(table, _plain_cell, headings)
+    above, first = "", 0
     for title, span in table.groups:
         if title:
-            groups = f"{groups}  ".ljust(len("  ".join([*header[:first], ""]))) + printable(title)
+            above = f"{above}  ".ljust(len("  ".join([*header[:first], ""]))) + printable(title)
         first += span
-    lines = [groups, "  ".join(header), "-" * len("  ".join(header))]
+    lines = [above, "  ".join(header), "-" * len("  ".join(header))]
     lines += ["  ".join(row).rstrip() for row in rows[:most_rows]]
     if len(rows) > most_rows:
         lines.append(f"and {len(rows) - most_rows} more rows in tables/{table.name}.md")

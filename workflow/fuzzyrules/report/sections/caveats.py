@@ -115,7 +115,9 @@ def hidden_rare_classes(standings: Standings) -> str:
     # The most accurate learner is the example, unless it is the exception.
     example = gaps[worst].index[0] if gaps[worst].iloc[0] >= _HIDDEN else gaps[worst].idxmax()
     scores, title = standings.means.loc[worst, example], dataset_title(results, worst)
-    where = f"{len(gaps)} data sets. On {title}, for one" if len(gaps) > 1 else f"{title}. There"
+    where = (
+        f"{len(gaps)} data sets. On {title}, for example" if len(gaps) > 1 else f"{title}. There"
+    )
     advice = (
         "To rank by all classes alike, set rank_by to balanced_accuracy or g_mean."
         if standings.rank_by == "accuracy"

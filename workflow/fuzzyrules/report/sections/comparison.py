@@ -60,7 +60,7 @@ def _further_columns(standings: Standings) -> list[Column]:
 
     columns: list[Column] = []
     if standings.rank_by != "accuracy":
-        columns += column(ACCURACY.title, "Model", "accuracy", ACCURACY.text)
+        columns += column(ACCURACY.title, "Test", "accuracy", ACCURACY.text)
     columns += column(ACCURACY.title, "As read", AS_READ.column, AS_READ.text)
     if min(standings.merits.shape) > 1:
         columns += column("", "Rank", "mean_rank", number)

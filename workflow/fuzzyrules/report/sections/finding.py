@@ -92,8 +92,9 @@ def _places(standings: Standings) -> list[str]:
     for name in certainty.own_learners(standings)[:_MOST_OWN_LEARNERS]:
         if name == overall.index[0]:
             continue
-        place = 1 + (overall["mean_rank"] < overall.at[name, "mean_rank"]).sum()
-        sentence = f"{name} is in place {place} of {len(overall)}"
+        ahead = overall.at[name, "mean_rank"] - overall["mean_rank"]
+        verb = "shares" if (ahead == 0).sum() > 1 else "is in"
+        sentence = f"{name} {verb} place {1 + (ahead > 0).sum()} of {len(overall)}"
         sentence += " by mean rank" * (len(standings.datasets) > 1)
         has_mean = pd.notna(overall.at[name, standings.rank_by])
         sentences.append(sentence + (f", at {_score(standings, name)}." if has_mean else "."))

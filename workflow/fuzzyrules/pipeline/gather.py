@@ -73,7 +73,10 @@ def dataset_record(data: Data) -> Record:
     if facts.get("missing"):
         return record
     rows, splits = rows_and_splits(data.rows, **data.splitting)
-    positive = positive_position(list(rows.classes), data.positive)
+    try:
+        positive = positive_position(list(rows.classes), data.positive)
+    except InputError as error:
+        raise InputError(f"config, {data.name}: {error}") from None
     return record | {
         "positive": None if positive is None else facts["classes"][positive],
         "protocol": describe(rows, data.protocol, len(splits)),

@@ -110,7 +110,11 @@ def _readable(standings: Standings) -> list[str]:
     if best != scores.index[0]:
         gap = measure.difference(scores.iloc[0] - scores[best])
         place = "level" if gap == measure.difference(0) else f"{gap} behind"
-        sentences.append(f"The best rule learner, {best}, is {place}: {_score(standings, best)}.")
+        is_behind_a_tree = standings.overall["conditions"].dropna().index[0] != best
+        opening = "Baselines aside, the" if is_behind_a_tree else "The"
+        sentences.append(
+            f"{opening} best rule learner, {best}, is {place}: {_score(standings, best)}."
+        )
     near = readable[(readable[measure.column] - scores[best]).abs() <= _NEARLY]
     if measure.is_share and (smallest := near["conditions"].idxmin()) != best:
         sentences.append(

@@ -10,6 +10,10 @@ _LAZY = {
     path.partition(":")[2]: path
     for path in (
         "fuzzyrules.data.tables:read_table",
+        "fuzzyrules.evaluation.assessment.fitting:fit_and_assess",
+        "fuzzyrules.evaluation.assessment.validation:evaluate",
+        "fuzzyrules.simplification:simplify",
+        "fuzzyrules.simplification:SimplifiedClassifier",
         "fuzzyrules.storage:save",
         "fuzzyrules.storage:load",
         "fuzzyrules.export.formats:export_text",

@@ -1,11 +1,15 @@
 """Ranks, tests and the finding, by any metric and with a control."""
 
+import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from fuzzyrules.report import formats
 from fuzzyrules.report.compose import compose
-from tests.report.reading import chart, prose, rows, tables
+from fuzzyrules.report.document import ReportTable
+from tests.report.reading import blocks, chart, prose, rows, tables
 from tests.report.runs import dataset, learner, write_run
 
 SETS = [dataset(f"set{n}") for n in range(9)]
@@ -127,3 +131,37 @@ def test_the_class_of_recall_is_named(tmp_path, positive, named):
     assert f"Recall describes the class “{named}”." in report.finding[1]
     assert rows(tables(report)["by_set_recall"]) == [[f"x ({named})", "50.0 ± 0.0"]]
     assert named in tables(report)["scores_x"].caption
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(8))
+def test_any_mix_of_failures_and_undefined_scores_gives_whole_sentences(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    sets, splits = SETS[: rng.choice([1, 2, 7])], int(rng.integers(1, 4))
+    pool = [
+        learner("majority", 0.5, None, "baseline"),
+        learner("mine", 0.8, None, "own"),
+        learner("km-de", 0.8, 20, "two-stage"),
+        learner("short", 0.8, 5, "two-stage", learner="km-de", simplified=True),
+    ]
+    learners = [pool[n] for n in rng.permutation(4)[: rng.integers(1, 5)]]
+    names = [record.name for record, _, _ in learners]
+    failures = [
+        (each.name, name, 0, "why") for each in sets for name in names if rng.random() < 0.2
+    ]
+    results = write_run(
+        tmp_path,
+        sets,
+        learners,
+        splits=splits,
+        noise=rng.choice([0, 0.05]),
+        failures=failures,
+        rank_by=str(rng.choice(["accuracy", "log_loss"])),
+        control=rng.choice([None, *names]),
+    )
+    fits = results.comparison
+    if "log_loss" in fits:
+        fits["log_loss"] = fits["log_loss"].mask(rng.random(len(fits)) < 0.3)
+    report = compose(results)
+    text = " ".join([prose(report), *map(formats.to_markdown, blocks(report, ReportTable))])
+    assert not re.search(r"\b(nan|None|inf)\b|–%|– points", text)

@@ -9,6 +9,7 @@ from sklearn.datasets import load_iris, make_blobs
 from sklearn.utils.estimator_checks import check_estimator
 
 import fuzzyrules
+from fuzzyrules import sources
 from tests.support import mixed_table, quick_learner
 
 
@@ -49,6 +50,15 @@ def test_prints_in_the_users_words(model):
     assert "THEN fruit is " in text or " points for " in text
     assert "holds for " in text
     assert "year" not in text
+
+
+def test_rewording_the_print_changes_no_learners_code_hash(model, monkeypatch):
+    monkeypatch.setattr(sources, "digest", lambda files: files)
+    hashed = {
+        f.stem for f in sources.fingerprint(type(model).__module__) if f.parent.name == "model"
+    }
+    assert "inference" in hashed
+    assert hashed.isdisjoint({"text", "notes", "clauses", "wording", "numerals", "explanation"})
 
 
 def test_the_seed_fixes_the_model(name, model):

@@ -158,11 +158,16 @@ def _ramp_phrase(term: Trapezoid, feature: Feature) -> Phrase | None:
         exact_text, (a, b, c, d, (a + b) / 2, (c + d) / 2)
     )
     # A set that holds for most of the training rows is not what anyone means by "high".
+    slack = (feature.high - feature.low) / 20
     if a < b and math.isinf(c):
-        word = name_text(term.label or ("high" if (a + b) / 2 >= feature.typical else "not low"))
+        word = name_text(
+            term.label or ("high" if (a + b) / 2 >= feature.typical - slack else "not low")
+        )
         return Phrase(word, f"{rise} or more: 0% at {start}, 100% at {top_start}")
     if c < d and math.isinf(b):
-        word = name_text(term.label or ("low" if (c + d) / 2 <= feature.typical else "not high"))
+        word = name_text(
+            term.label or ("low" if (c + d) / 2 <= feature.typical + slack else "not high")
+        )
         return Phrase(word, f"{fall} or less: 100% at {top_end}, 0% at {end}")
     if a < b and c < d:
         top = top_start if b == c else f"{top_start} to {top_end}"

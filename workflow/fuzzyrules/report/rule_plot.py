@@ -94,12 +94,14 @@ def rule_figure(base: RuleBase, positions: Sequence[int]) -> Figure:
 
 
 def _places(rules: Sequence[Rule]) -> list[dict[int, _Panel]]:
-    """Where each rule's panels go: a column for each feature if they fit, else in turn."""
+    """Where each rule's panels go: a column for each feature if they half fill it."""
     shared = sorted({each.feature for rule in rules for each in rule.conditions})
+    filled = sum(len({each.feature for each in rule.conditions}) for rule in rules)
+    in_columns = len(shared) <= PANELS_PER_LINE and 2 * filled >= len(shared) * len(rules)
     places = []
     for rule in rules:
         own = sorted({each.feature for each in rule.conditions})[:MOST_PANELS]
-        order = shared if len(shared) <= PANELS_PER_LINE else own
+        order = shared if in_columns else own
         places.append(
             {order.index(j): tuple(c for c in rule.conditions if c.feature == j) for j in own}
         )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fuzzyrules import export_text, learner_names, load
+from fuzzyrules import export_text, learner_names, load, simplify
 from fuzzyrules.export.formats import NotExpressible
 from tests.export.engines import assert_engine_agrees, assert_python_agrees
 from tests.rule_bases import RELEASED
@@ -35,13 +35,16 @@ def fitted(name, dataset):
     """A model and rows, most of them unseen: those fall outside the sets, or fire nothing."""
     if dataset == "mixed":
         return quick_learner(name).fit(*mixed_table()), mixed_table(seed=1)[0]
+    if dataset == "simplified":
+        model, X = fitted(name, "mixed")
+        return simplify(model, *mixed_table()), X
     X, y = ready_made_degrees() if dataset == "degrees" else paper_set(dataset)
     parameters = {"degree_columns": {"sky": list(X)[:3]}} if dataset == "degrees" else {}
     return quick_learner(name, **parameters).fit(X[::3], y[::3]), X
 
 
 def datasets(name):
-    return (*PACKAGED_SETS, "mixed", *["degrees"] * (name in COVERING))
+    return (*PACKAGED_SETS, "mixed", "simplified", *["degrees"] * (name in COVERING))
 
 
 @pytest.mark.parametrize("name", learner_names())
@@ -68,7 +71,7 @@ def test_every_learners_fis_runs_in_octave(tmp_path):
         octave_sample(load(RELEASED / "compact.json"), pd.read_csv(RELEASED / "rows.csv").iloc[6:])
     )
     for name in learner_names():
-        for dataset in ("iris", "mixed", *["degrees"] * (name in COVERING)):
+        for dataset in ("iris", "mixed", "simplified", *["degrees"] * (name in COVERING)):
             model, X = fitted(name, dataset)
             try:
                 export_text(model, "fis")

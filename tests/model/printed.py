@@ -144,8 +144,11 @@ class PrintedModel:
             self.combine = "strongest"
         elif has(r"Each class scores the sum of its rules' strengths(, less .*)?\."):
             self.combine = "signed" if found[1] else "sum"
-        elif has(r"The rules' levels are averaged, weighted by strength, on the scale 0 = (.*)\."):
-            self.combine, self.scale = "level", re.split(r", \d+ = ", found[1])
+        elif has(
+            r"The rules' levels are averaged, weighted by strength\. The scale is 0 for (.*)\."
+        ):
+            self.combine = "level"
+            self.scale = list(map(self._class, re.split(r", \d+ for ", found[1])))
         elif has(r"Add up each class's points\..*"):
             self.combine = "points"
         elif has(rf"A class's odds double with every {N} points? of lead\."):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fuzzyrules import export_text, learner_names, load
+from fuzzyrules import export_text, learner_names, load, save, simplify
 from fuzzyrules.model import Categories, Condition, Feature, Rule, Vote
 from tests.export.engines import typeset
 from tests.model.printed import PrintedModel
@@ -86,6 +86,16 @@ def test_every_learner_to_the_printed_digits(name):
     model = quick_learner(name).fit(X[::8], y[::8])
     assert_true_to_the_printed_digits(model, X[1::6])
     assert_true_to_the_printed_digits(classifier(model.rule_base_.with_cut(0.3)), X[1::6])
+
+
+@pytest.mark.parametrize("name", ["gmm-de", "wang-mendel", "furia", "faqr", "compact"])
+def test_a_simplified_model_prints_whole_once_saved_and_loaded(name, tmp_path):
+    X, y = paper_set("pima")
+    smaller = simplify(quick_learner(name).fit(X[::8], y[::8]), X[::8], y[::8])
+    save(smaller, tmp_path / "model.json")
+    loaded = load(tmp_path / "model.json")
+    assert str(loaded.rule_base_) == str(smaller.rule_base_)
+    assert_true_to_the_printed_digits(loaded, X[1::6])
 
 
 def test_random_rule_bases_of_short_numbers_on_every_row():

@@ -47,7 +47,7 @@ _COMBINING = {
         "A class's probability is its share of exp(score).",
     ),
     "level": _Combining(
-        "The rules' levels are averaged, weighted by strength, on the scale {scale}.",
+        "The rules' levels are averaged, weighted by strength. The scale is {scale}.",
         "The nearest class wins; {tie}.",
         "A class's probability is 1 less its distance from the average, within the scale.",
     ),
@@ -129,7 +129,7 @@ def _strength_notes(base: RuleBase) -> Iterator[str]:
     if always := [str(r) for r, rule in enumerate(base.rules, start=1) if not rule.conditions]:
         yield f"Every row meets rule {' and rule '.join(always)} fully."
     combining = _COMBINING[base.aggregation]
-    scale = ", ".join(f"{k} = {name_text(label)}" for k, label in enumerate(base.classes))
+    scale = ", ".join(f"{k} for {class_text(base, k)}" for k in range(len(base.classes)))
     yield combining.scores.format(scale=scale)
     yield combining.probability if base.costs else combining.winner.format(tie=_tie_text(base))
     yield from decision_text(base)

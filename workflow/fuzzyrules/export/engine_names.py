@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from fuzzyrules.export.engine import Engine
+from fuzzyrules.export.engine import FAINTEST, Engine, is_smooth
 from fuzzyrules.model import Categories, Degree, Missing, RuleBase, Term
 from fuzzyrules.model.wording import term_word
 
@@ -49,9 +49,11 @@ def legend(engine: Engine) -> list[str]:
         facts = [
             ", ".join(f"{code} = {text!r}" for code, text in enumerate(feature.categories)),
             notation.unit and f"its unit is {notation.unit!r}",
-            *(f"{marker!r} stands for a missing value" for marker in notation.markers),
+            *(f"{marker!r} is a missing value, so never pass it" for marker in notation.markers),
             *(f"{cell!r} stands for {category!r}" for cell, category in notation.aliases),
         ]
         details = "; ".join(fact for fact in facts if fact)
         lines.append(f"Input {name} is {feature.name!r}" + (details and f": {details}"))
+    if is_smooth(engine.base):
+        lines.append(f"A far row, on which every rule is under {FAINTEST}, gets the default class.")
     return [*lines, *engine.legend(output_names(engine))]

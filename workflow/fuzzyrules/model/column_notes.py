@@ -108,7 +108,7 @@ def column_notes(base: RuleBase) -> Iterator[str]:
 def _needs_all_categories(base: RuleBase, condition: Condition) -> bool:
     """Whether the reader must know the categories that the condition does not name."""
     feature = base.features[condition.feature]
-    sizes = (np.count_nonzero(t.degrees) for t in condition.terms if isinstance(t, Categories))
+    sizes = (sum(map(bool, t.degrees)) for t in condition.terms if isinstance(t, Categories))
     return feature.is_categorical and (
         feature.ordered
         or condition.gap > 0

@@ -1,63 +1,22 @@
 """The sources to the built-in sets. Every download goes to a loopback server."""
 
-import contextlib
 import io
-import json
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
-import ucimlrepo.fetch
 
 from fuzzyrules.data.builtin import fetch
 from fuzzyrules.data.catalog import BUILT_IN
 from fuzzyrules.data.download import Patience
 from fuzzyrules.errors import InputError
+from tests.loopback import bad_gateway, drip, hang, mirror, publish_at_uci, whole
 from tests.support import shared_file
 
 PACKAGED = ["iris", "wine", "breast_cancer_wisconsin", "pima"]
 UCI_IDS = {"iris": 53, "wine": 109, "breast_cancer_wisconsin": 15}
 PIMA = "/data/v1/download/37/diabetes.arff"
 PATIENT = Patience(timeout=30, attempts=2, pause=0)
-
-
-class Handler(BaseHTTPRequestHandler):
-    """Answers a path with its replies in turn, the last for ever; with 502 if it has none."""
-
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        replies = self.server.replies.get(self.path, [bad_gateway])
-        with contextlib.suppress(ConnectionError):
-            (replies.pop(0) if len(replies) > 1 else replies[0])(self)
-
-    def log_message(self, *arguments):
-        pass
-
-
-def whole(content, stated_length=None):
-    def reply(handler):
-        handler.send_response(200)
-        handler.send_header("Content-Length", stated_length or len(content))
-        handler.end_headers()
-        handler.wfile.write(content)
-
-    return reply
-
-
-def bad_gateway(handler):
-    handler.send_error(502)
-
-
-def hang(handler):
-    handler.server.closing.wait()
-
-
-def drip(handler):
-    whole(b"", stated_length=10**6)(handler)
-    while not handler.server.closing.wait(0.02):
-        handler.wfile.write(b" ")
 
 
 @pytest.fixture(autouse=True)
@@ -67,17 +26,8 @@ def no_folder(monkeypatch):
 
 @pytest.fixture
 def server(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.replies, server.requests, server.closing = {}, [], threading.Event()
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setenv("FUZZYRULES_MIRROR", server.url)
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(ucimlrepo.fetch, "API_BASE_URL", f"{server.url}/api/dataset")
-        monkeypatch.delenv("FUZZYRULES_OFFLINE")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with mirror(monkeypatch) as server:
         yield server
-        server.closing.set()
-        server.shutdown()
 
 
 def packaged(name):
@@ -97,16 +47,9 @@ def publish(server, name):
         if name == "breast_cancer_wisconsin":
             table = pd.concat([table, table[:16].assign(Bare_Nuclei=None)])
         roles = dict.fromkeys(table.columns, "Feature") | {"Class": "Target", "Code": "ID"}
-        path, text = f"/{name}.csv", table.to_csv(index_label="Code")
-        about = {
-            "name": name,
-            "data_url": server.url + path,
-            "additional_info": None,
-            "intro_paper": None,
-            "variables": [{"name": column, "role": role} for column, role in roles.items()],
-        }
-        answer = json.dumps({"status": 200, "data": about}).encode()
-        server.replies[f"/api/dataset?id={UCI_IDS[name]}"] = [whole(answer)]
+        variables = [{"name": column, "role": role} for column, role in roles.items()]
+        text = table.to_csv(index_label="Code")
+        path = publish_at_uci(server, UCI_IDS[name], text, variables)
     server.replies[path] = [whole(text.encode())]
     return path, text.encode()
 

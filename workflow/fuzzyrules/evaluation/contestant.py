@@ -42,10 +42,13 @@ class Contestant:
     ) -> Self:
         """From `entries.Variant.for_fitting`. `X` only tells what kind of table it is."""
         try:
-            recipe, grid = (respell(each, X, classes.tolist()) for each in (recipe, grid))
+            params, grid = (
+                respell(each, X, classes.tolist(), recipe["import"])
+                for each in (recipe["params"], grid)
+            )
         except InputError as error:
             raise InputError(f"config, {name}: {error}") from None
-        classifier = build_classifier(recipe, name)
+        classifier = build_classifier(recipe | {"params": params}, name)
         if encoder and (_needs_encoding(classifier, X) if encode is None else encode):
             classifier = build(encoder)(classifier)
         parameters = {key: _parameter(classifier, key, name) for key in grid}

@@ -9,36 +9,48 @@ import yaml
 from fuzzyrules.errors import InputError
 
 LABEL_PARAMETERS = ("pos_label", "constant")
+_BY_COLUMN = ("monotone", "cut_points", "ordered", "terms")
 
 
-def respell(settings: Any, X: pd.DataFrame, classes: Sequence[Any]) -> Any:
-    """A recipe or a grid, with the classes, columns and categories in it spelt as in the table.
+def respell(params: dict[str, Any], X: pd.DataFrame, classes: Sequence[Any], path: str) -> Any:
+    """The parameters of `path`, with their classes, columns and categories spelt as in the table.
 
     Examples
     --------
-    >>> respell({"class_weight": {False: 1, True: 5}}, pd.DataFrame(), ["No", "Yes"])
+    >>> respell({"class_weight": {False: 1, True: 5}}, pd.DataFrame(), ["No", "Yes"], "a.B")
     {'class_weight': {'No': 1, 'Yes': 5}}
     """
-    if isinstance(settings, list):
-        return [respell(each, X, classes) for each in settings]
-    if not isinstance(settings, dict):
-        return settings
-    keys = [_find(key, classes) for key in settings]
-    if not all(key in classes for key in keys):
-        keys = [_find(key, list(X)) if isinstance(key, bool) else key for key in settings]
-    found = {}
-    for key, value in zip(keys, settings.values(), strict=True):
-        if key in X and isinstance(X[key].dtype, pd.CategoricalDtype) and isinstance(value, list):
-            found[key] = [_find(each, X[key].cat.categories.tolist()) for each in value]
-        elif key in LABEL_PARAMETERS and isinstance(value, int | float):
-            found[key] = _find(value, classes)
-        else:
-            found[key] = respell(value, X, classes)
+    is_ours = path.startswith("fuzzyrules.") and ".baselines." not in path
     # Our `positive` is a class, whereas that of scikit-learn's linear models is a switch.
-    is_ours = str(found.get("import")).startswith("fuzzyrules.")
-    if is_ours and found.get("params", {}).get("positive") is not None:
-        found["params"]["positive"] = _find(found["params"]["positive"], classes)
-    return found
+    of_one_class = (*LABEL_PARAMETERS, "positive") if is_ours else LABEL_PARAMETERS
+
+    def spelt(parameter: str, value: Any) -> Any:
+        if isinstance(value, list):
+            return [spelt(parameter, each) for each in value]
+        if not isinstance(value, dict):
+            return _find(value, classes) if parameter in of_one_class else value
+        if "import" in value:
+            inner = value.get("params")
+            return (
+                value | {"params": respell(inner, X, classes, str(value["import"]))}
+                if inner
+                else value
+            )
+        if is_ours and parameter in _BY_COLUMN:
+            return {(name := _find(key, list(X))): in_column(name, v) for key, v in value.items()}
+        return {as_class(key): spelt("", each) for key, each in value.items()}
+
+    def as_class(key: Any) -> Any:
+        found = _find(key, classes)
+        # scikit-learn looks up the weight of the class "01" under 1.
+        return int(found) if not is_ours and found in classes and str(found).isdecimal() else found
+
+    def in_column(name: Any, value: Any) -> Any:
+        if isinstance(value, list) and name in X and X[name].dtype == "category":
+            return [_find(each, X[name].cat.categories.tolist()) for each in value]
+        return value
+
+    return {key: spelt(key.rpartition("__")[2], value) for key, value in params.items()}
 
 
 def _find(given: Any, names: Sequence[Any]) -> Any:

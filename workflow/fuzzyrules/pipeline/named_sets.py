@@ -10,9 +10,11 @@ import pandas as pd
 
 from fuzzyrules.data import builtin
 from fuzzyrules.data.catalog import BUILT_IN
+from fuzzyrules.data.new_rows import read_like
 from fuzzyrules.data.options import ColumnKey, ReadOptions
-from fuzzyrules.data.tables import load_table, load_test_table
+from fuzzyrules.data.tables import load_table
 from fuzzyrules.errors import InputError
+from fuzzyrules.model.features import describe
 from fuzzyrules.pipeline.prepared import Prepared
 from fuzzyrules.suites import keel, remote
 from fuzzyrules.suites.catalog import SETS
@@ -96,11 +98,15 @@ def read_partitions(
         if Path(train).read_bytes() == Path(test).read_bytes():
             raise InputError(f"{test} repeats the training rows of {Path(train).name}")
     first = load_table(files[0], target, ReadOptions(**options))
-    tables = [first, *(load_test_table(file, like=first) for file in files[1:])]
+    features, classes = describe(first.X), first.y.unique().tolist()
+    tables = [
+        read_like(file, features, first.options, target=str(first.y.name), classes=classes)
+        for file in files
+    ]
     X = pd.concat([table.X for table in tables], ignore_index=True)
-    X = X.astype(dict.fromkeys(first.X.select_dtypes("category"), "category"))
+    X = X.astype({each.name: "category" for each in features if each.is_categorical})
     y = pd.concat([table.y for table in tables], ignore_index=True)
-    file_of = np.repeat(np.arange(len(tables)), [len(table.y) for table in tables])
+    file_of = np.repeat(np.arange(len(tables)), [len(table.X) for table in tables])
     # Copies of a row within one split are distinct rows, told apart by a running number.
     values = pd.util.hash_pandas_object(pd.concat([X, y], axis=1), index=False)
     copy = values.groupby([file_of // 2, values]).cumcount()

@@ -1,0 +1,127 @@
+"""Sets of UCI and OpenML by number. Every download goes to a loopback server."""
+
+import hashlib
+import json
+import shutil
+import ssl
+import subprocess
+
+import pytest
+
+from fuzzyrules import InputError
+from fuzzyrules.data.download import Patience
+from fuzzyrules.pipeline.named_sets import fetch_remote
+from fuzzyrules.suites import remote
+from tests.loopback import mirror, publish_at_uci, whole
+
+ROWS = [(f"p{k // 2}", 40 + k * 7 % 11, k % 3, "x", ("ill", "well")[k % 2]) for k in range(24)]
+CSV = "patient,age,pain,remark,state\n" + "".join(",".join(map(str, row)) + "\n" for row in ROWS)
+VARIABLES = [
+    {"name": "patient", "role": "ID", "type": "Categorical"},
+    {"name": "age", "role": "Feature", "type": "Integer"},
+    {"name": "pain", "role": "Feature", "type": "Categorical"},
+    {"name": "remark", "role": "Other", "type": "Categorical"},
+    {"name": "state", "role": "Target", "type": "Categorical"},
+]
+ARFF = (
+    "@relation r\n@attribute patient string\n@attribute age real\n@attribute pain {0,1,2}\n"
+    "@attribute remark {x}\n@attribute state {ill,well}\n@data\n" + CSV.partition("\n")[2]
+).encode()
+ONCE = Patience(attempts=1)
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("FUZZYRULES_DATA", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with mirror(monkeypatch) as server:
+        yield server
+
+
+def publish(server, repository):
+    """Serve the rows as set 7, and give their path."""
+    if repository == "uci":
+        return publish_at_uci(server, 7, CSV, VARIABLES, creators=["A. Donor"])
+    about = {
+        "name": "A set",
+        "creator": "A. Donor",
+        "url": "https://127.0.0.1:1/data/v1/download/70/a.arff",
+        "default_target_attribute": "state",
+        "row_id_attribute": "patient",
+        "ignore_attribute": ["remark"],
+        "md5_checksum": hashlib.md5(ARFF).hexdigest(),
+    }
+    answer = json.dumps({"data_set_description": about}).encode()
+    server.replies["/api/v1/json/data/7"] = [whole(answer)]
+    server.replies["/data/v1/download/70/a.arff"] = [whole(ARFF)]
+    return "/data/v1/download/70/a.arff"
+
+
+@pytest.mark.parametrize("repository", ["uci", "openml"])
+def test_a_set_has_its_declared_roles_and_is_downloaded_once(server, repository, monkeypatch):
+    publish(server, repository)
+    data, facts = fetch_remote(repository, 7, None, {}, {})
+    assert data.X.dtypes.astype(str).to_dict() == {"age": "float64", "pain": "category"}
+    assert data.y.tolist() == [row[-1] for row in ROWS]
+    assert facts["credit"].startswith("A set; A. Donor; ")
+    monkeypatch.setenv("FUZZYRULES_OFFLINE", "1")
+    assert fetch_remote(repository, 7, None, {}, {})[1] == facts
+    assert len(server.requests) == 2
+
+
+@pytest.mark.parametrize("repository", ["uci", "openml"])
+def test_the_config_may_choose_the_label_and_the_group(server, repository):
+    publish(server, repository)
+    data, _ = fetch_remote(repository, 7, "pain", {"group": "patient"}, {})
+    assert (list(data.X), set(data.y), data.roles["group"].nunique()) == (["age"], {0, 1, 2}, 12)
+
+
+def test_a_set_with_two_labels_asks_which(server):
+    publish_at_uci(
+        server, 7, CSV, [*VARIABLES[:2], {"name": "pain", "role": "Target"}, VARIABLES[4]]
+    )
+    with pytest.raises(InputError, match=r"no single label column \(pain, state\); set target"):
+        fetch_remote("uci", 7, None, {}, {})
+
+
+@pytest.mark.parametrize(
+    ("repository", "reply", "reason"),
+    [
+        ("uci", whole(CSV[:200].encode(), stated_length=len(CSV)), "cut off"),
+        ("uci", whole(b"<html>\n<p>Down, sorry</p>\n</html>"), "download failed"),
+        ("openml", whole(ARFF.replace(b"40", b"41")), "checksum"),
+    ],
+)
+def test_a_bad_download_is_not_cached(server, cache, repository, reply, reason):
+    server.replies[publish(server, repository)].insert(0, reply)
+    with pytest.raises(remote.Unavailable, match=reason):
+        remote.download(repository, 7, ONCE)
+    assert not cache.exists()
+    assert remote.download(repository, 7, ONCE)[0].is_file()
+
+
+def test_offline_a_set_that_is_not_cached_is_missing(server, monkeypatch):
+    monkeypatch.setenv("FUZZYRULES_OFFLINE", "1")
+    data, facts = fetch_remote("uci", 7, None, {}, {})
+    assert (data, server.requests) == (None, [])
+    assert "FUZZYRULES_OFFLINE" in facts["missing"]
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the test's certificate")
+def test_both_of_ucis_requests_trust_the_systems_certificates(tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=proxy -days 2 -addext"
+    files = ["-keyout", key, "-out", certificate]
+    subprocess.run([*command.split(), "subjectAltName=IP:127.0.0.1", *files], check=True)
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(certificate, key)
+    with mirror(monkeypatch, tls) as server:
+        publish(server, "uci")
+        with pytest.raises(remote.Unavailable, match="certificate verify failed"):
+            remote.download("uci", 7, ONCE)
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert remote.download("uci", 7, ONCE)[0].read_text() == CSV

@@ -65,6 +65,13 @@ def test_a_trees_rules_predict_what_it_does(name, n_classes):
     assert "weight (g)" in str(tree)
 
 
+def test_a_value_on_a_trees_bound_takes_the_same_side_in_its_rules():
+    X = pd.DataFrame({"x": np.arange(0.0, 120, 2)})
+    tree = make_baseline("cart").fit(X, np.arange(60) % 2)
+    rules = tree.tree_rules()
+    assert list(decide(rules, encode(X + 1, rules.features)).predicted) == list(tree.predict(X + 1))
+
+
 def noisy_halves(rows, seed):
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(rows, 3))

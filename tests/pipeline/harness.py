@@ -53,8 +53,15 @@ def run_steps(folder, **settings):
             make_fits(batch, schedule.work, attempt=1)
     scores, failures = schedule.work / "scores.json", schedule.work / "grid_failures.json"
     gather_grid(plan.outdir, list(plan.grid), failures)
-    score(plan.outdir, datasets, list(plan.comparison), plan.config.all_metrics, scores)
-    gather(plan.outdir, plan.run_record, scores, failures)
+    score(
+        plan.outdir,
+        datasets,
+        list(plan.comparison),
+        list(plan.recorded),
+        plan.config.all_metrics,
+        scores,
+    )
+    gather(plan.outdir, plan.run_record, plan.inputs, scores, failures)
     return Results.load(plan.outdir)
 
 

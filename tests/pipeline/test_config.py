@@ -30,8 +30,9 @@ def test_names_repeated_for_a_light_import_agree_with_their_source():
 
 
 def test_the_configs_of_the_docs_and_the_experiments_are_valid():
-    texts = [*code_blocks("configuration.md", "yaml"), *code_blocks("own-method.md", "yaml")]
-    texts.append((ROOT / "experiments/smoke.yaml").read_text())
+    pages = ("configuration.md", "own-method.md", "named-data.md", "wide-benchmark.md")
+    texts = [text for page in pages for text in code_blocks(page, "yaml")]
+    texts += [path.read_text() for path in ROOT.glob("experiments/*.yaml")]
     for text in texts:
         assert check_config(yaml.safe_load(text)) != Config()
 
@@ -62,6 +63,21 @@ def test_the_configs_of_the_docs_and_the_experiments_are_valid():
         ("learners: [{name: svm, params: {C: 1}, grid: {C: [2]}}]", "'C' is given twice"),
         ("learners: [{name: svm, sweep: {label_noise: [10]}}]", "a share from 0 to 1, not 10"),
         ("{learners: [], clustering: []}", "nothing to do"),
+        ("datasets: [keel.glas]", "'keel.glas'; did you mean 'keel.glass'?"),
+        ("datasets: [glass]", "'glass'; did you mean 'keel.glass'?"),
+        ("datasets: [keel_imbalanced]", "did you mean 'keel-imbalanced'?"),
+        ("datasets: [{uci: 53, openml: 61}]", "give either uci or openml, not both"),
+        ("datasets: [{uci: 53, sheet: 2}]", "sheet is for a file of your own"),
+        ("datasets: [{path: a.csv, target: no}]", "target: should be text (put it in quotes)"),
+        ("metrics: [{name: mine}]", "metrics[1]: import is missing"),
+        ("learners: [{name: svm, grid: default}]", "grid: should be 'standard', not 'default'"),
+        ("learners: [{name: svm, grid: {C: []}}]", "learners[1].grid: should not be empty"),
+        ("learners: [{name: majority, grid: standard}]", "majority has no standard grid"),
+        ("learners: [{name: cart, simplify: true}]", "simplify is for rule learners"),
+        ("{recorded: true, datasets: [keel], folds: 10}", "recorded scores have folds: 5, not 10"),
+        ("{recorded: true, datasets: [keel], protocol: holdout}", "have protocol: kfold, not"),
+        ("{recorded: true, datasets: [keel, iris]}", "only for the suite keel, which iris is"),
+        ("{recorded: true, datasets: [{name: keel.zoo, path: a.csv}]}", "which keel.zoo is not"),
     ],
 )
 def test_a_fault_is_named_in_one_line(text, message):
@@ -106,6 +122,9 @@ def test_paths_are_relative_to_the_file_that_gives_them(tmp_path):
         ({"learners": [{"name": "a", "import": "absent.A"}]}, "'absent' is neither installed"),
         ({"learners": [{"name": "a", "import": "broken.A"}]}, r"broken.py, line 1: "),
         ({"learners": [{"name": "svm", "sweep": {"C": [1, 1]}}]}, "values that differ"),
+        ({"control": "majorty"}, "config, control: .*did you mean 'majority'"),
+        ({"rank_by": "gmean"}, "config, rank_by: .*did you mean 'g_mean'"),
+        ({"metrics": [{"name": "rules", "import": "math.dist"}]}, "has a column 'rules' already"),
         ({"metrics": ["roc_auk"]}, "config, metrics: 'roc_auk' is not"),
     ],
 )

@@ -6,7 +6,6 @@ from importlib import import_module
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from sklearn.metrics import log_loss
 
 import fuzzyrules
@@ -17,7 +16,7 @@ from fuzzyrules.pipeline import learner_fit
 from fuzzyrules.pipeline.loading import check_config
 from fuzzyrules.pipeline.prepared import Prepared
 from fuzzyrules.pipeline.variants import variants
-from tests.pipeline.harness import SMALL, code_blocks, make_plan, read, run_steps
+from tests.pipeline.harness import SMALL, make_plan, read, run_steps
 from tests.support import QUICK, mixed_table, shared_file
 
 BUILT_IN_BASELINES = [name for name, each in BASELINES.items() if not each.extra]
@@ -234,13 +233,13 @@ def test_a_learner_that_fails_or_hangs_is_shown_and_the_rest_goes_on(tmp_path):
     assert causes["iris", "nn"].startswith("ValueError: Expected n_neighbors")
 
 
-def test_figs_from_imodels_as_the_docs_show_it(tmp_path):
+def test_figs_from_imodels_by_name_and_by_import_path(tmp_path):
     pytest.importorskip("imodels")
-    (tmp_path / "sized_figs.py").write_text(code_blocks("own-method.md", "python")[1])
-    settings = yaml.safe_load(code_blocks("own-method.md", "yaml")[1])
-    settings["learners"].append({"name": "plain", "import": "imodels.FIGSClassifier"})
-    settings["datasets"] += own_table(tmp_path)
-    results = run_steps(tmp_path, **settings)
+    learners = [
+        {"name": "figs", "params": {"max_rules": 4}},
+        {"name": "plain", "import": "imodels.FIGSClassifier"},
+    ]
+    results = run_steps(tmp_path, datasets=["iris", *own_table(tmp_path)], learners=learners)
     assert results.failures.empty
     assert results.comparison["accuracy"].min() > 0.8
     assert results.comparison.query("learner == 'figs'")["rules"].between(3, 8).all()

@@ -66,6 +66,7 @@ rule score:
         outdir=OUT,
         datasets=DATASETS,
         learners=list(plan.comparison),
+        recorded=list(plan.recorded),
         metrics=plan.config.all_metrics,
         metric_code=plan.metric_code,
     script:

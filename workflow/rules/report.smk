@@ -12,6 +12,7 @@ rule gather:
     output:
         OUT / "run.json",
         OUT / "failures.csv",
+        WORK / "inputs.yaml",
     log:
         LOGS / "gather.log",
     priority: FIRST
@@ -23,6 +24,7 @@ rule gather:
     params:
         outdir=OUT,
         run=plan.run_record,
+        inputs=plan.inputs,
     script:
         "../scripts/gather.py"
 

@@ -10,4 +10,4 @@ params = snakemake.params
 with logged(snakemake.log[0]):
     params.metric_code.make_importable()
     rest = Path(snakemake.output.rest)
-    score(params.outdir, params.datasets, params.learners, params.metrics, rest)
+    score(params.outdir, params.datasets, params.learners, params.recorded, params.metrics, rest)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from fuzzyrules.cli.bundle import bundle
 from fuzzyrules.cli.evaluate import evaluate
 from fuzzyrules.cli.fit import fit
 from fuzzyrules.cli.inspect import inspect
@@ -57,6 +58,7 @@ def run(context: typer.Context) -> None:
 
 for command in (inspect, fit, show, evaluate, simplify, predict, export):
     app.command(no_args_is_help=True)(command)
+app.command()(bundle)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

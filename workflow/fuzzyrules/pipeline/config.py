@@ -24,13 +24,12 @@ from fuzzyrules.learners.registry import BASELINES, LEARNERS, STANDARD_GRIDS
 from fuzzyrules.suites import catalog
 
 METHODS = [name.removesuffix("-de") for name in LEARNERS if name.endswith("-de")]
-YARDSTICKS = [name for name, each in BASELINES.items() if not each.extra]
 RECORDED_PROTOCOL = {"protocol": "kfold", "folds": 5, "seeds": 1}
 _FILE_ENDINGS = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".parquet", ".gz", ".zip"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sav", ".zsav", ".dta"),
 )
-_DEFAULT_LEARNERS = [
+DEFAULT_LEARNERS = [
     *LEARNERS,
     *({"name": f"{m}-de-simplified", "learner": f"{m}-de", "simplify": True} for m in METHODS),
     *(name for name, baseline in BASELINES.items() if not baseline.extra),
@@ -214,6 +213,7 @@ class OwnMetric(Section):
 
     name: Name
     import_path: ImportPath = Field(alias="import")
+    params: dict[str, Setting] = {}
     higher_is_better: bool = True
 
 
@@ -267,7 +267,7 @@ class Learner(Entry):
     """A learner of the comparison or, with `sweep`, one for each combination of settings."""
 
     learner: str | None = None
-    grid: Grid = {}
+    grid: Grid | None = None
     sweep: Choices = {}
     label_noise: Share = 0
     encode: bool | None = None
@@ -348,7 +348,7 @@ class Config(Section):
     n_clusters: ClusterRange = ClusterRange()
     de: Evolution = Evolution()
     two_stage: TwoStage = TwoStage()
-    learners: list[Learner] = Field(default_factory=lambda: list[Any](_DEFAULT_LEARNERS))
+    learners: list[Learner] = Field(default_factory=lambda: list[Any](DEFAULT_LEARNERS))
     grid: Literal["standard"] | None = None
     recorded: bool = False
     metrics: list[Metric] = []
@@ -383,7 +383,7 @@ class Config(Section):
 
     def grid_of(self, entry: Learner) -> Choices:
         """An entry's own grid, or the part of its standard one that it does not set itself."""
-        wanted = entry.grid if "grid" in entry.model_fields_set else self.grid or {}
+        wanted = (self.grid or {}) if entry.grid is None else entry.grid
         if isinstance(wanted, dict):
             return wanted
         standard = STANDARD_GRIDS.get(entry.built_in or "", {})

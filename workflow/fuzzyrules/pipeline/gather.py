@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import yaml
 
 from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation.supervisor import Record
 from fuzzyrules.export.escaping import spreadsheet_text
 from fuzzyrules.files import write_text
+from fuzzyrules.pipeline.inputs import INPUTS
 from fuzzyrules.pipeline.store import Data, Fit, Series
 from fuzzyrules.results.folder import Results
 from fuzzyrules.results.origin import current_origin
@@ -28,8 +30,10 @@ _COLUMNS = {name: list(columns) for name, columns in COLUMNS.items()} | {
 _WHOLE = ("split", "rules", "conditions", "features_used", "fuzzy_sets")
 
 
-def gather(outdir: Path, run: dict[str, Any], scores: Path, grid_failures: Path) -> None:
-    """Write run.json and failures.csv. `run` is what the plan knows."""
+def gather(
+    outdir: Path, run: dict[str, Any], inputs: dict[str, Any], scores: Path, grid_failures: Path
+) -> None:
+    """Write run.json and failures.csv. `run` and `inputs` are what the plan knows."""
     scored = json.loads(scores.read_bytes())
     if all(each.get("missing") for each in scored["datasets"]):
         first = scored["datasets"][0]
@@ -38,6 +42,7 @@ def gather(outdir: Path, run: dict[str, Any], scores: Path, grid_failures: Path)
     failures = json.loads(grid_failures.read_bytes()) + scored.pop("failures")
     failures.sort(key=lambda row: order.index(row["dataset"]))
     write_tables(outdir, failures=table("failures", failures))
+    write_text(outdir / INPUTS, yaml.safe_dump(inputs, sort_keys=False))
     versions = {"python": platform.python_version()} | run["versions"]
     record = RunRecord(**run | scored | {"versions": versions, "origin": current_origin()})
     write_text(outdir / "run.json", record.model_dump_json(indent=2) + "\n")

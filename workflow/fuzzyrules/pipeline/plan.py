@@ -12,6 +12,7 @@ from fuzzyrules.data.catalog import BUILT_IN
 from fuzzyrules.errors import InputError
 from fuzzyrules.pipeline.code import NUMERICAL_LIBRARIES, Code, code_behind, versions
 from fuzzyrules.pipeline.config import Config, Dataset, Entry
+from fuzzyrules.pipeline.inputs import describe_inputs
 from fuzzyrules.pipeline.store import Data, Series, key
 from fuzzyrules.pipeline.variants import Variant, import_paths, method_recipe, variants
 from fuzzyrules.suites.catalog import SETS
@@ -60,7 +61,7 @@ class Plan:
         """The learners, by data set and then in the config's order."""
         found: dict[Series, Entry] = {}
         for data in self.datasets.values():
-            for variant in self._variants:
+            for variant in self.variants:
                 settings = variant.for_fitting(data.positive)
                 del settings["name"]
                 series = self._series("learner_fit", variant.learner, variant.entry, data, settings)
@@ -68,6 +69,21 @@ class Plan:
                 refit = variant.has_model and not settings["label_noise"]
                 found[replace(series, name=variant.name, refit=refit)] = variant.entry
         return found
+
+    @cached_property
+    def recorded(self) -> dict[str, dict[str, Any]]:
+        """The record of each learner whose scores are taken from those that ship."""
+        if not self.config.recorded:
+            return {}
+        from fuzzyrules.suites.recorded import load_recorded, recorded_files  # which loads pandas
+
+        fitted = {variant.name.casefold() for variant in self.variants}
+        files = {name: path for name, path in recorded_files().items() if name not in fitted}
+        return {name: load_recorded(path).learner.model_dump() for name, path in files.items()}
+
+    @cached_property
+    def inputs(self) -> dict[str, Any]:
+        return describe_inputs(self)
 
     def count_fits(self) -> int:
         facts = {data: data.facts() for data in self.datasets.values()}
@@ -90,7 +106,7 @@ class Plan:
         return {
             "config": config,
             "versions": libraries,
-            "learners": [variant.for_report() for variant in self._variants],
+            "learners": [*(each.for_report() for each in self.variants), *self.recorded.values()],
             "higher_is_better": {each["name"]: each["higher_is_better"] for each in own},
             "rank_by": self.config.ranking_metric,
             "control": self.config.control,
@@ -102,10 +118,12 @@ class Plan:
         ours = (f for f in PACKAGE.rglob("*.*") if f.is_file() and "__pycache__" not in f.parts)
         stored = (*self.datasets.values(), *self.grid, *self.comparison)
         names = [each.folder.name for each in stored]
-        return key(self.run_record, names, self.metric_code.digest, sources.digest(ours))
+        return key(
+            self.run_record, self.inputs, names, self.metric_code.digest, sources.digest(ours)
+        )
 
     @cached_property
-    def _variants(self) -> list[Variant]:
+    def variants(self) -> list[Variant]:
         return [each for entry in self.config.learners for each in variants(entry, self.config)]
 
     def _data(self, entry: Dataset) -> Data:

@@ -21,6 +21,7 @@ from fuzzyrules.pipeline.outdir import publishing
 from fuzzyrules.pipeline.prepared import Prepared
 from fuzzyrules.pipeline.protocol import rows_and_splits
 from fuzzyrules.pipeline.store import Data, Series
+from fuzzyrules.pipeline.with_recorded import add_recorded
 from fuzzyrules.results.schema import COLUMNS, model_path
 from fuzzyrules.storage import load_rule_base
 
@@ -29,6 +30,7 @@ def score(
     outdir: Path,
     datasets: list[Data],
     learners: list[Series],
+    recorded: list[str],
     metrics: list[MetricEntry],
     rest: Path,
 ) -> None:
@@ -43,6 +45,7 @@ def score(
                 publish(outdir / "splits" / f"{data.name}.csv", _splits_csv(splits))
                 for series in (each for each in learners if each.data.name == data.name):
                     _add_learner(tables, series, metrics, outdir, publish)
+                add_recorded(tables, data, recorded, metrics)
     comparison = table("comparison", tables["comparison"])
     found = [name for name in comparison if name not in COLUMNS["comparison"]]
     search = pd.DataFrame(tables["search"]).rename(columns={n: f"search_{n}" for n in comparison})

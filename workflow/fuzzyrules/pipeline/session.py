@@ -10,8 +10,8 @@ from typing import Any
 from snakemake.settings.enums import Quietness
 
 from fuzzyrules.errors import InputError
-from fuzzyrules.evaluation.metric_names import STANDARD
 from fuzzyrules.pipeline import messages, outdir
+from fuzzyrules.pipeline.checks import check_comparison
 from fuzzyrules.pipeline.loading import check_config, source_folders
 from fuzzyrules.pipeline.plan import Plan
 from fuzzyrules.pipeline.progress import Progress
@@ -73,16 +73,7 @@ def check_plan(plan: Plan) -> None:
     if any(path.is_file() for path in (plan.store, *plan.store.parents)):
         raise InputError(f"config, store: {plan.store} is a file, or lies under one")
     _ = plan.digest  # which follows every import
-    if metrics := [each for each in plan.config.all_metrics if each not in STANDARD]:
-        from fuzzyrules.evaluation.metrics import check_metric, make_metric  # slow to import
-
-        plan.metric_code.make_importable()
-        try:
-            make_metric(plan.config.ranking_entry)
-            for metric in metrics:
-                check_metric(metric)
-        except InputError as error:
-            raise InputError(f"config, metrics: {error}") from None
+    check_comparison(plan)
 
 
 @contextmanager

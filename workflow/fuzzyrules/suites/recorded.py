@@ -38,10 +38,12 @@ class RecordedSet(_Record):
 
 
 class RecordedLearner(_Record):
-    """One learner's file."""
+    """One learner's file. Under the same `versions` and `instruction_set`, fits repeat exactly."""
 
     learner: LearnerRecord
+    parameters: dict[str, str]  # all of the classifier's, defaults included
     versions: dict[str, str]
+    instruction_set: str
     sets: dict[str, RecordedSet]
 
     def save(self, folder: Path = FOLDER) -> None:

@@ -11,10 +11,7 @@ from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation.metrics import Metric, MetricEntry, Predictions, make_metric, score
 from fuzzyrules.suites.recorded import RecordedFit
 
-PROBABILITY_METRICS = (
-    *("roc_auc", "roc_auc_ovo", "roc_auc_ovr_weighted", "roc_auc_ovo_weighted"),
-    *("average_precision", "log_loss", "brier_score_loss"),
-)
+PROBABILITY_METRICS = ("roc_auc", "average_precision", "log_loss", "brier_score_loss")
 # Other names of those metrics, with the sign that they take.
 _ALIASES = {
     **dict.fromkeys(("auc", "roc_auc_ovr", "roc_auc_score"), ("roc_auc", 1)),
@@ -22,12 +19,14 @@ _ALIASES = {
     "neg_log_loss": ("log_loss", -1),
     "neg_brier_score": ("brier_score_loss", -1),
 }
-DIGITS = 6
+DIGITS = 5
 
 
 def summarise(predictions: Predictions, columns: Mapping[str, float]) -> RecordedFit:
     """What is kept of one fit."""
     counts = predictions.counts
+    columns = dict(columns)
+    columns["recorded_fit_seconds"] = columns.pop("fit_seconds")  # so that no table mixes the two
     return RecordedFit(
         confusion=[(a, p, counts[a, p]) for a, p in np.argwhere(counts).tolist()],
         columns=_rounded(columns),
@@ -60,7 +59,7 @@ def check_ranking(entry: MetricEntry, has_positive: bool) -> None:
     if _source(entry, has_positive) or not _needs_probabilities(metric):
         return
     raise InputError(
-        f"rank_by: {metric.name}{' with a positive class' * has_positive} needs probabilities, "
+        f"{metric.name}{' with a positive class' * has_positive} needs probabilities, "
         f"which are recorded only as {', '.join(PROBABILITY_METRICS)}; choose one of those, any "
         "metric of labels, or recorded: false"
     )

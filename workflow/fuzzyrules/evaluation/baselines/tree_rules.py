@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from fuzzyrules.model import Categories, Condition, Feature, Rule, RuleBase, Scores, Trapezoid, Vote
+from fuzzyrules.model.terms import Floats
 
 # From a node's column and threshold to a feature and, for it, a bound or a category's position.
 Decoder = Callable[[int, float], tuple[int, float]]
@@ -63,9 +65,16 @@ def tree_rule_base(model: Any, features: Sequence[Feature], decode: Decoder) -> 
 
 def _leaves(tree: Any) -> list[Leaf]:
     lower, upper = tree.children_left, tree.children_right
-    nodes = list(zip(tree.feature, tree.threshold, lower, upper, strict=True))
+    nodes = list(zip(tree.feature, _as_compared(tree.threshold), lower, upper, strict=True))
     found = walk(0, lambda node: nodes[node] if lower[node] >= 0 else None)
     return [(path, Vote(int(tree.value[node, 0].argmax()))) for path, node in found]
+
+
+def _as_compared(thresholds: Floats) -> Floats:
+    """The tree rounds a value to float32 first, which decides the side of one on a bound."""
+    below = thresholds.astype(np.float32)
+    below = np.where(below > thresholds, np.nextafter(below, np.float32(-np.inf)), below)
+    return (below.astype(np.float64) + np.nextafter(below, np.float32(np.inf))) / 2
 
 
 def _conditions(

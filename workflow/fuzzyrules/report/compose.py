@@ -60,9 +60,11 @@ def _title(results: Results) -> str:
 
 
 def _scope(results: Results) -> str:
+    n_recorded = results.comparison["recorded_fit_seconds"].count()
     sizes = {
         "learner": len(results.learners),
-        "comparison fit": len(results.comparison),
+        "comparison fit": len(results.comparison) - n_recorded,
+        "recorded fit": n_recorded,
         "grid fit": len(results.grid),
     }
     return " · ".join(count(n, noun) for noun, n in sizes.items() if n)

@@ -89,8 +89,8 @@ def _learner_fold(
         aside = ranked.with_unit(means[ranked.column])
         if pd.notna(means["conditions"]):
             aside += f", {count(means['conditions'], 'condition')} on average"
-        title, is_alone = dataset_title(results, dataset), len(standings.datasets) == 1
-        blocks.append(Fold(title, details[dataset, name], aside, is_alone, (name, dataset)))
+        title, is_first = dataset_title(results, dataset), dataset == standings.datasets[0]
+        blocks.append(Fold(title, details[dataset, name], aside, is_first, (name, dataset)))
     is_best = name in standings.rule_learners.index[:1]
     aside = full_name(results.learners[name])
     return Fold(name, blocks or ["It has no rules to show."], aside, is_best, (name,))

@@ -42,8 +42,8 @@ def _stage_table(results: Results) -> ReportTable:
         "stages",
         "Before and after differential evolution",
         "Means over the splits and every N from the number of classes up. Stage 1 answers with its "
-        "clusters’ arbitrary numbers; the control answers with each cluster’s majority class.",
-        ["Method", "Stage 1", "Control", "After DE", "Stage 1", "DE"],
+        "clusters’ arbitrary numbers; “majority” answers with each cluster’s majority class.",
+        ["Method", "Stage 1", "Majority", "After DE", "Stage 1", "DE"],
         means.reset_index(),
         groups=[("", 1), ("Test accuracy (%)", 3), ("CPU milliseconds", 2)],
         notes=missing_notes(results),

@@ -104,7 +104,7 @@ def export(
         Path | None, typer.Option("--output", "-o", help="The file to write.", show_default="print")
     ] = None,
 ) -> None:
-    """Write a saved model for fuzzylite, MATLAB, plain Python or LaTeX."""
+    """Write a saved model as a web page, or for fuzzylite, MATLAB, plain Python or LaTeX."""
     check_outputs([output], inputs=[model])
     format = format or SUFFIXES.get(output.suffix.lower() if output else "")
     if not format:
@@ -112,8 +112,9 @@ def export(
     from fuzzyrules.export.fis import fis_notes
     from fuzzyrules.storage import load_saved
 
-    base = load_saved(model).rule_base
-    text = export_text(base, format.lower())
+    saved = load_saved(model)
+    base = saved.rule_base
+    text = export_text(base, format.lower(), saved.assessment)
     with destination(output) as stream:
         stream.write(text.encode())
     if format.lower() == "fis":

@@ -7,22 +7,31 @@ from fuzzyrules.errors import InputError
 
 if TYPE_CHECKING:
     from fuzzyrules.model import RuleBase
+    from fuzzyrules.model.assessment import Assessment
 
 WRITERS = {
     "fll": "fuzzyrules.export.fll:to_fll",
     "fis": "fuzzyrules.export.fis:to_fis",
     "python": "fuzzyrules.export.python:to_python",
     "latex": "fuzzyrules.export.latex:to_latex",
+    "html": "fuzzyrules.export.html:to_html",
 }
-SUFFIXES = {".fll": "fll", ".fis": "fis", ".py": "python", ".tex": "latex"}
+SUFFIXES = {".fll": "fll", ".fis": "fis", ".py": "python", ".tex": "latex", ".html": "html"}
 
 
 class NotExpressible(InputError):
     """The format has no way to state this model."""
 
 
-def export_text(model: Any, format: str) -> str:
-    """A fitted model or a `RuleBase`, as the text of a file in one of the formats.
+def export_text(model: Any, format: str, assessment: "Assessment | None" = None) -> str:
+    """A fitted model as the text of a file.
+
+    Parameters
+    ----------
+    model : RuleClassifier or RuleBase
+    format : {"html", "python", "latex", "fll", "fis"}
+    assessment : Assessment, optional
+        The figures that the web page shows; by default the model's `assessment_`.
 
     Examples
     --------
@@ -37,8 +46,9 @@ def export_text(model: Any, format: str) -> str:
     base: RuleBase = getattr(model, "rule_base_", model)
     if not hasattr(base, "distinct_conditions"):
         raise InputError(f"Only a fitted model can be exported, not {type(model).__name__}.")
+    figures = [assessment or getattr(model, "assessment_", None)] if format == "html" else []
     try:
-        return str(resolve_name(WRITERS[format])(base))
+        return str(resolve_name(WRITERS[format])(base, *figures))
     except NotExpressible as reason:
         raise NotExpressible(
             f"{format} cannot express this model: {reason}. The python format expresses any model."

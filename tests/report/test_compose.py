@@ -212,6 +212,8 @@ def test_a_sweep_averages_over_its_other_settings_and_ranks_no_noisy_variant(tmp
     assert [list(line.get_ydata().round()) for line in noise.axes[0].lines] == [[90, 80], [82, 72]]
     assert "86.0% with label_noise = 0 and 76.0% with label_noise = 0.2." in prose(report)
     assert report.headline.name == "sweep"
+    for name in ("sweep", "comparison"):
+        assert "picked by its test score" in formats.to_markdown(tables(report)[name])
 
 
 def test_a_long_rule_list_is_cut_and_points_to_its_file(tmp_path):

@@ -17,9 +17,10 @@ from fuzzyrules.report.private_paths import without_private_paths
 from fuzzyrules.report.sections import table4
 from fuzzyrules.report.sections.by_set import by_set_section
 from fuzzyrules.report.sections.claims import judge_claims
-from fuzzyrules.report.sections.comparison import comparison_section, headline_table
+from fuzzyrules.report.sections.comparison import comparison_section
 from fuzzyrules.report.sections.datasets import datasets_section
 from fuzzyrules.report.sections.finding import finding
+from fuzzyrules.report.sections.headline import headline_table
 from fuzzyrules.report.sections.learners import learners_section
 from fuzzyrules.report.sections.provenance import provenance_section, table2
 from fuzzyrules.report.sections.readability import readability_section

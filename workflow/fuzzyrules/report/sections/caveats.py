@@ -10,6 +10,11 @@ from fuzzyrules.report.wording import capitalised, count, join_names
 from fuzzyrules.results.folder import Results
 from fuzzyrules.results.standings import Standings
 
+BEST_OF_A_SWEEP = (
+    "The best variant of a sweep is picked by its test score, which flatters it; a parameter grid "
+    "chooses on the training rows."
+)
+
 _RARE = 0.5  # of the share that a class would have if all were equally common
 _HIDDEN = 0.05  # accuracy less balanced accuracy
 

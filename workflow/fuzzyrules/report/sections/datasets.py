@@ -14,7 +14,8 @@ from fuzzyrules.report.published import dataset_title
 from fuzzyrules.report.sections.caveats import described_class, describes, direction
 from fuzzyrules.report.sections.cells import learner_cell, p_cells
 from fuzzyrules.report.sections.certainty import adjustment
-from fuzzyrules.report.sections.comparison import MOST_SETS_SIDE_BY_SIDE, trade_off_gallery
+from fuzzyrules.report.sections.comparison import trade_off_gallery
+from fuzzyrules.report.sections.headline import MOST_SETS_SIDE_BY_SIDE
 from fuzzyrules.report.wording import ABSENT, amount, capitalised
 from fuzzyrules.results.standings import Standings
 

@@ -158,9 +158,7 @@ def _troubles(standings: Standings) -> list[str]:
             "splits."
         )
     if standings.datasets and results.learners[standings.overall.index[0]].sweep:
-        sentences.append(
-            "The best variant of a sweep is picked by its test score, which flatters it."
-        )
+        sentences.append(caveats.BEST_OF_A_SWEEP)
     if results.run.control and not standings.control:
         sentences.append(
             f"The control, {results.run.control}, is not ranked, so all pairs are tested."

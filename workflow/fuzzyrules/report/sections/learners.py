@@ -12,7 +12,7 @@ from fuzzyrules.report.measures import ranking_measure
 from fuzzyrules.report.published import dataset_title
 from fuzzyrules.report.sections.caveats import recorded
 from fuzzyrules.report.sections.certainty import own_learners
-from fuzzyrules.report.sections.comparison import MOST_SETS_SIDE_BY_SIDE
+from fuzzyrules.report.sections.headline import MOST_SETS_SIDE_BY_SIDE
 from fuzzyrules.report.wording import count
 from fuzzyrules.results.schema import model_path
 from fuzzyrules.results.standings import Standings

@@ -4,7 +4,8 @@ from fuzzyrules.report.document import Block, ReportTable, Section
 from fuzzyrules.report.measures import ACCURACY, AS_READ, ranking_measure
 from fuzzyrules.report.sections.caveats import missing_notes
 from fuzzyrules.report.sections.cells import learner_cell
-from fuzzyrules.report.sections.comparison import AS_READ_MEANING, trade_off_gallery
+from fuzzyrules.report.sections.comparison import trade_off_gallery
+from fuzzyrules.report.sections.headline import AS_READ_MEANING
 from fuzzyrules.report.wording import amount, count, number, percent
 from fuzzyrules.results.standings import Standings
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fuzzyrules.report.document import (
     Block,
+    Cell,
     Chart,
     Export,
     Fold,
@@ -16,7 +17,7 @@ from fuzzyrules.report.document import (
 )
 from fuzzyrules.report.measures import Measure, ranking_measure
 from fuzzyrules.report.plots import lines
-from fuzzyrules.report.sections.caveats import missing_notes
+from fuzzyrules.report.sections.caveats import BEST_OF_A_SWEEP, missing_notes
 from fuzzyrules.report.wording import amount, capitalised, count, heading, join_names
 from fuzzyrules.results.schema import LearnerRecord
 from fuzzyrules.results.standings import Standings
@@ -98,7 +99,7 @@ def _table(
         ["Learner", "Value", *titles.values()],
         means,
         text_columns=2,
-        notes=missing_notes(standings.results),
+        notes=[*missing_notes(standings.results), Cell(BEST_OF_A_SWEEP)],
     )
     for setting, rows in means.groupby("setting", sort=False):
         table.rows.append(heading(setting))

@@ -152,7 +152,7 @@ def test_rewording_or_a_new_learner_renames_no_fit_and_an_edit_only_its_own(tmp_
 
     before = names()
     harmless = ["model/text.py", "model/wording.py", "model/explanation.py", "__init__.py"]
-    harmless += ["learners/registry.py", "pipeline/config.py", "pipeline/score.py"]
+    harmless += ["learners/registry.py", "pipeline/config/learners.py", "pipeline/score.py"]
     harmless += ["evaluation/supervisor.py", "export/python.py", "report/write.py"]
     for name in (*harmless, "learners/wang_mendel.py"):
         (copy / name).write_text((copy / name).read_text() + "edited = True\n")

@@ -13,6 +13,8 @@ from fuzzyrules.data.download import Patience
 from fuzzyrules.pipeline.named_sets import fetch_remote
 from fuzzyrules.suites import remote
 from tests.loopback import mirror, publish_at_uci, whole
+from tests.pipeline.harness import run_steps
+from tests.suites.test_partitions import k_fold, write_pairs
 
 ROWS = [(f"p{k // 2}", 40 + k * 7 % 11, k % 3, "x", ("ill", "well")[k % 2]) for k in range(24)]
 CSV = "patient,age,pain,remark,state\n" + "".join(",".join(map(str, row)) + "\n" for row in ROWS)
@@ -125,3 +127,15 @@ def test_both_of_ucis_requests_trust_the_systems_certificates(tmp_path, monkeypa
             remote.download("uci", 7, ONCE)
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert remote.download("uci", 7, ONCE)[0].read_text() == CSV
+
+
+def test_a_run_takes_sets_by_number_and_partitions(server, tmp_path):
+    for repository in ("uci", "openml"):
+        publish(server, repository)
+    write_pairs(tmp_path / "toy-3-fold", k_fold(3))
+    datasets = [{"uci": 7}, {"openml": 7}, {"partitions": "toy-3-fold/*"}]
+    results = run_steps(tmp_path, datasets=datasets, learners=["cart"])
+    splits = results.comparison.groupby("dataset").size().to_dict()
+    assert splits == {"uci-7": 2, "openml-7": 2, "toy-3-fold": 3}
+    assert results.datasets["toy-3-fold"].test_rows == 20
+    assert "UCI Machine Learning Repository, id 7" in results.datasets["uci-7"].credit

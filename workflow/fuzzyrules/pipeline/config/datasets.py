@@ -1,0 +1,126 @@
+"""An entry of `datasets`."""
+
+# ruff: noqa: RUF012  # pydantic copies a default list for each instance
+
+import re
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    Field,
+    model_validator,
+)
+
+from fuzzyrules.data.catalog import BUILT_IN
+from fuzzyrules.pipeline.config.values import (
+    Column,
+    Count,
+    Label,
+    Name,
+    Section,
+    check_choice,
+)
+from fuzzyrules.suites import catalog
+
+_FILE_ENDINGS = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".parquet", ".gz", ".zip"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sav", ".zsav", ".dta"),
+)
+
+
+class Dataset(Section):
+    """A named set, one of UCI or OpenML, or files of the user's."""
+
+    path: Path | None = None
+    partitions: Path | None = None
+    uci: Count | None = None
+    openml: Count | None = None
+    name: Name = Field(default_factory=lambda known: _default_name(known))
+    positive: Label | None = None
+    target: Column | None = None
+    group: Column | None = None
+    folds: Column | None = None
+    test_path: Path | None = None
+    test_sheet: str | Count | None = None
+    # The reader's options, as in `data.options.ReadOptions`
+    sheet: str | Count | None = None
+    header: bool | None = None
+    header_row: Count | None = None
+    skip_rows: list[Count] = []
+    keep_rows: list[Count] = []
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+    categorical: list[Column] = []
+    ignore: list[Column] = []
+    keep: list[Column] = []
+    gaps: list[Annotated[str, Field(coerce_numbers_to_str=True)]] = []
+    leak_guard: bool = True
+
+    @classmethod
+    def _from_text(cls, text: str) -> Any:
+        # keel.glass is a name, and so is the slip keel.glas, but keel.csv is a file.
+        in_suite = text.startswith(catalog.PREFIX) and not text.lower().endswith(_FILE_ENDINGS)
+        return {"path" if Path(text).suffix and not in_suite else "name": text}
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        origins = [key for key in ("path", "partitions", "uci", "openml") if getattr(self, key)]
+        if len(origins) > 1:
+            raise ValueError(f"give either {origins[0]} or {origins[1]}, not both")
+        if not origins:
+            if "name" not in self.model_fields_set:
+                raise ValueError("give the name of a built-in data set, or the path of a file")
+            if self.name not in catalog.SETS:
+                _check_built_in(self.name)
+        given = self.model_dump(exclude_defaults=True, exclude={"name", "positive", *origins})
+        if self.path is None:
+            allowed = {"target", "categorical", "ignore", "keep", "gaps"} if origins else set()
+            allowed |= {"group", "folds"} if self.uci or self.openml else set()
+            if extra := [key for key in given if key not in allowed]:
+                raise ValueError(f"{extra[0]} is for a file of your own, and needs a path")
+        if sum(map(bool, (self.group, self.folds, self.test_path or self.test_sheet))) > 1:
+            raise ValueError("give only one of group, folds and test_path or test_sheet")
+        return self
+
+    @property
+    def is_own(self) -> bool:
+        """Whether its rows come from the user's files."""
+        return bool(self.path or self.partitions)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether its name alone says which rows it has: the paper's sets and the suites'."""
+        return not (self.is_own or self.uci or self.openml)
+
+
+def _check_built_in(name: str) -> None:
+    """Too many sets are in the suites to list, so they are only offered as near misses."""
+    near = get_close_matches(
+        catalog.PREFIX + name.removeprefix(catalog.PREFIX), catalog.SETS, 1, 0.8
+    )
+    check_choice(name, [*BUILT_IN, *catalog.SUITES], "built-in data set", near)
+
+
+def with_suites_spelt_out(datasets: list[Dataset]) -> list[Dataset]:
+    """A set that is also listed by itself, or in an earlier suite, is not repeated."""
+    listed = {each.name for each in datasets if each.is_named}
+    found = []
+    for each in datasets:
+        if not (each.is_named and each.name in catalog.SUITES):
+            found.append(each)
+            continue
+        names = [name for name in catalog.members(each.name) if name not in listed]
+        found += [each.model_copy(update={"name": name}) for name in names]
+        listed.update(names)
+    return found
+
+
+def _default_name(known: dict[str, Any]) -> str:
+    for repository in ("uci", "openml"):
+        if known.get(repository):
+            return f"{repository}-{known[repository]}"
+    path, pattern = known.get("path"), known.get("partitions")
+    stem = path.stem if path else pattern.parent.name if pattern else ""
+    return re.sub(r"[^\w.+-]+", "_", stem).strip("_.+-")[:50] or "data"

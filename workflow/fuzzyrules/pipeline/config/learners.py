@@ -1,0 +1,146 @@
+"""An entry of `learners` or `clustering`, and the settings of the two-stage method."""
+
+# ruff: noqa: RUF012  # pydantic copies a default list for each instance
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from pydantic import (
+    Field,
+    model_validator,
+)
+
+from fuzzyrules.learners import defaults
+from fuzzyrules.learners.registry import BASELINES, LEARNERS, STANDARD_GRIDS
+from fuzzyrules.pipeline.config.values import (
+    Choices,
+    Count,
+    ImportPath,
+    Name,
+    Number,
+    Positive,
+    Section,
+    Setting,
+    Share,
+    Whole,
+    check_choice,
+    check_distinct,
+    pairs_or,
+)
+
+METHODS = [name.removesuffix("-de") for name in LEARNERS if name.endswith("-de")]
+DEFAULT_LEARNERS = [
+    *LEARNERS,
+    *({"name": f"{m}-de-simplified", "learner": f"{m}-de", "simplify": True} for m in METHODS),
+    *(name for name, baseline in BASELINES.items() if not baseline.extra),
+]
+
+
+if TYPE_CHECKING:
+    Grid = Choices | Literal["standard"]
+    Simplify = dict[str, Setting] | bool
+else:
+    Grid = pairs_or(Choices, Literal["standard"])
+    Simplify = pairs_or(dict[str, Setting], bool)
+
+
+class Imported(Section):
+    """An object made by calling what an import path names."""
+
+    import_path: ImportPath = Field(alias="import")
+    params: dict[str, Setting] = {}
+
+
+class Entry(Section):
+    """What clustering methods and learners have in common; unset limits come from `Config`."""
+
+    name: Name
+    import_path: ImportPath | None = Field(None, alias="import")
+    params: dict[str, Setting] = {}
+    fits_per_job: Count | None = None
+    time_limit: Positive | None = None
+    mem_mb: Count | None = None
+    runtime: Count | None = None
+    threads: Count = 1
+
+    @classmethod
+    def _from_text(cls, text: str) -> Any:
+        return {"name": text}
+
+
+class Method(Entry):
+    """A clustering method of the grid."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.import_path is None:
+            check_choice(self.name, METHODS, "clustering method")
+        elif self.name in METHODS:
+            raise ValueError(f"{self.name!r} is a built-in method; give yours another name")
+        return self
+
+
+class Learner(Entry):
+    """A learner of the comparison or, with `sweep`, one for each combination of settings."""
+
+    learner: str | None = None
+    grid: Grid | None = None
+    sweep: Choices = {}
+    label_noise: Share = 0
+    encode: bool | None = None
+    simplify: Simplify = False
+
+    @property
+    def built_in(self) -> str | None:
+        """The built-in learner that it stands for, unless it imports one."""
+        return None if self.import_path else self.learner or self.name
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.import_path and self.learner:
+            raise ValueError("give either import or learner, not both")
+        if self.grid == "standard" and self.built_in not in STANDARD_GRIDS:
+            raise ValueError(f"{self.built_in or self.name} has no standard grid; list its values")
+        if self.simplify is not False and self.built_in in BASELINES:
+            raise ValueError(f"simplify is for rule learners, and {self.built_in} is a baseline")
+        tuned = self.grid if isinstance(self.grid, dict) else {}
+        keys = [*self.params, *tuned, *self.sweep, *(["label_noise"] * bool(self.label_noise))]
+        check_distinct(keys, "parameter")
+        for share in self.sweep.get("label_noise", []):
+            if not (isinstance(share, int | float) and 0 <= share <= 1):
+                raise ValueError(f"label_noise should be a share from 0 to 1, not {share!r}")
+        return self
+
+
+class ClusterRange(Section):
+    min: Count = 2
+    max: Count | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.max is not None and self.max < self.min:
+            raise ValueError(f"max ({self.max}) is less than min ({self.min})")
+        return self
+
+
+class Evolution(Section):
+    population: Annotated[Whole, Field(ge=4)] = defaults.POPULATION
+    generations: Annotated[Whole, Field(ge=0)] = defaults.GENERATIONS
+    mutation: Annotated[Number, Field(ge=0, le=2)] = defaults.MUTATION
+    crossover: Share = defaults.CROSSOVER
+
+
+class TwoStage(Section):
+    initial_slope: Positive = defaults.INITIAL_SLOPE
+    min_width: Annotated[Number, Field(gt=0, le=1)] = defaults.MIN_WIDTH
+    slope_bounds: tuple[Positive, Positive] = defaults.SLOPE_BOUNDS
+    level_margin: Annotated[Number, Field(ge=0)] = defaults.LEVEL_MARGIN
+    rule_price: Share = defaults.RULE_PRICE
+    cluster_rows: Annotated[Whole, Field(ge=2)] = defaults.CLUSTER_ROWS
+    fuzzifier: Annotated[Number, Field(gt=1)] | Literal["auto"] = "auto"
+    optimizer: Imported | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.slope_bounds[0] > self.slope_bounds[1]:
+            raise ValueError("slope_bounds should be [low, high]")
+        return self

@@ -1,0 +1,100 @@
+"""The kinds of value that a config holds, and the checks that its sections share."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    model_validator,
+)
+
+
+def check_choice(value: str, choices: Iterable[str], what: str, near: Iterable[str] = ()) -> None:
+    """Refuse a value that is not among the choices, with the nearest one or else all of them."""
+    if value not in (known := list(choices)):
+        nearest = [*near, *get_close_matches(value, known, n=1)]
+        hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(known)}"
+        raise ValueError(f"there is no {what} {value!r}; {hint}")
+
+
+def _matching(pattern: str, wanted: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"{text!r} is not {wanted}")
+        return text
+
+    return AfterValidator(check)
+
+
+def _no_truth_value(value: Any) -> Any:
+    if isinstance(value, bool):  # YAML reads `yes` as true, which would pass as 1
+        raise ValueError(f"should be a number, not {str(value).lower()}")
+    return value
+
+
+def pairs_or(pairs: Any, other: Any) -> Any:
+    """A type that is `pairs` for key: value pairs, so that a fault is told of one branch alone."""
+    branch = Discriminator(lambda v: "<pairs>" if isinstance(v, dict | BaseModel) else "<other>")
+    return Annotated[Annotated[pairs, Tag("<pairs>")] | Annotated[other, Tag("<other>")], branch]
+
+
+def _with_numbers(value: Any) -> Any:
+    """YAML 1.1 reads 1e-3 as text, which nobody means by it."""
+    if isinstance(value, dict):
+        return {key: _with_numbers(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_with_numbers(each) for each in value]
+    is_number = isinstance(value, str) and re.fullmatch(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+", value)
+    return float(value) if is_number else value
+
+
+Name = Annotated[  # becomes part of a file name
+    str, _matching(r"[^\W_][\w.+-]{0,49}", "a name of at most 50 letters, digits and _ . + -")
+]
+ImportPath = Annotated[
+    str, _matching(r"(?!\d)\w+(\.\w+)*[.:]\w+(\.\w+)*", "an import path such as my_module.MyClass")
+]
+Whole = Annotated[int, BeforeValidator(_no_truth_value)]
+Count = Annotated[Whole, Field(ge=1)]
+Number = Annotated[float, BeforeValidator(_no_truth_value), Field(allow_inf_nan=False)]
+Positive = Annotated[Number, Field(gt=0)]
+Share = Annotated[Number, Field(ge=0, le=1)]
+Column = str | Count  # a name, or a position counted from 1
+Label = bool | int | float | str  # a class, as YAML read it
+Setting = Annotated[Any, AfterValidator(_with_numbers)]
+Choices = dict[str, Annotated[list[Setting], Field(min_length=1)]]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", serialize_by_alias=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, given: Any) -> Any:
+        given = cls._from_text(given) if isinstance(given, str) else given
+        if isinstance(given, dict):
+            keys = [field.alias or name for name, field in cls.model_fields.items()]
+            for key in given:
+                check_choice(str(key), keys, "key")
+        return given
+
+    @classmethod
+    def _from_text(cls, text: str) -> Any:
+        """What a bare word stands for in this place."""
+        return text
+
+
+def check_distinct(names: list[str], what: str) -> None:
+    seen = set()
+    for name in names:
+        if name.casefold() in seen:  # some file systems cannot tell case apart
+            raise ValueError(f"the {what} {name!r} is given twice")
+        seen.add(name.casefold())

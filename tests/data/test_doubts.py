@@ -55,6 +55,7 @@ def test_numbers_that_may_be_ids_or_measurements_stop(load, cells):
     [
         ("date", rng.integers(45_000, 45_400, N)),
         ("VisitDate", rng.uniform(40_000, 45_400, N)),
+        ("first_visit", rng.integers(45_000, 45_400, N)),
         ("dob", [19840229, 20010911]),
         ("created_at", rng.integers(1.6e9, 1.7e9, N)),
     ],

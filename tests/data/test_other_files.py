@@ -91,6 +91,10 @@ def test_faults(saved, text, message):
         read_for(saved(text), FEATURES)
 
 
+def test_a_row_of_dashes_for_units_is_no_case(saved):
+    assert len(read_for(saved("size,mass,colour\n-,-,\n1,2,red\n3,4,red\n"), FEATURES).X) == 2
+
+
 def test_a_similar_name_does_not_stand_in_for_a_missing_one(saved):
     with pytest.raises(InputError, match="missing column 'a b'"):
         read_for(saved("a_b,c\n1,2\n"), {"a_b": None, "a b": None})

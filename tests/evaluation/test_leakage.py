@@ -51,6 +51,12 @@ def test_copies_join_the_users_own_groups(read):
     assert (data.roles["group"].groupby(COPIES.index % 150).nunique() == 1).all()
 
 
+def test_given_folds_that_part_copies_are_mentioned(read):
+    parted, whole = np.arange(450) % 3, COPIES.index % 3
+    assert "part copies" in read(COPIES.assign(f=parted), roles={"fold": "f"})[1][0]
+    assert read(COPIES.assign(f=whole), roles={"fold": "f"})[1] == []
+
+
 def test_a_placeholder_among_ids_ties_nothing(read):
     assert read(NOISE.assign(patient_id=[0] * 70 + [*range(1, 81)]))[0].roles.empty
 

@@ -63,7 +63,7 @@ def _or_reason(column: Column, source: Source) -> Reading | str:
     rows, words = len(known), len(getattr(known, "categories", ()))
     if 0 < rows < len(column.cells) / 5 and (lacks_name or words == rows > 1):
         return "it holds only a few notes"
-    is_whole = rows and not words and (known == np.rint(known)).all()
+    is_whole = rows and not words and known[0] % 1 == 0 and (known == np.rint(known)).all()
     if lacks_name and is_first and (is_whole or words == rows > 0):
         return ID  # where pandas and R write their row names
     if words:
@@ -71,7 +71,7 @@ def _or_reason(column: Column, source: Source) -> Reading | str:
         return ID if is_varied or is_called_id(column, words, rows) else found
     if is_whole and numbers_rows(column, known, is_first=is_first):
         return ID
-    check_extremes(column, found.values if rows else np.empty(0))
+    check_extremes(column, found.values)
     return found
 
 

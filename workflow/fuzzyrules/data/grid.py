@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -40,15 +41,20 @@ class Grid:
 
     def __post_init__(self) -> None:
         limits.check_table((self.widths > 1).sum(), self.widths.max(initial=0))
-        self.cells = pc.utf8_trim_whitespace(self.cells)
+        # Trimming copies every cell, so first look for a space, or a byte that is not ASCII.
+        if np.frombuffer(self.cells.buffers()[2] or b"", np.int8).min(initial=127) <= ord(" "):
+            self.cells = pc.utf8_trim_whitespace(self.cells)
         self.starts = np.cumsum(self.widths) - self.widths
-        filled = np.flatnonzero(pc.not_equal(self.cells, "").to_numpy(zero_copy_only=False))
-        first, end = np.searchsorted(filled, [self.starts, self.starts + self.widths])
         # For each row: its filled cells, the first one's column, and the column after the last.
-        self.counts, self.indents, self.extents = end - first, 0 * end, 0 * end
-        some = self.counts > 0
-        self.indents[some] = filled[first[some]] - self.starts[some]
-        self.extents[some] = filled[end[some] - 1] - self.starts[some] + 1
+        # They follow from the blank cells, which in a large table are far fewer.
+        blank = np.flatnonzero(pc.equal(self.cells, "").to_numpy(zero_copy_only=False))
+        row = np.searchsorted(self.starts, blank, side="right") - 1
+        blanks_before = np.arange(len(blank)) - np.searchsorted(blank, self.starts)[row]
+        filled_before = blank - self.starts[row] - blanks_before
+        per_row = partial(np.bincount, minlength=len(self.widths))
+        self.counts = self.widths - per_row(row)
+        self.indents = per_row(row[filled_before == 0])
+        self.extents = self.widths - per_row(row[filled_before == self.counts[row]])
 
     def at(self, rows: np.ndarray, columns: np.ndarray | int) -> pa.Array:
         """The cells at these rows and columns, which are blank past the end of a row."""

@@ -170,4 +170,4 @@ class _Top:
         """Units, types or questions. A word or two beside other cells may be slips in the data."""
         numbers, known, words, novel = self.weigh(index)
         plain = [cell for cell in self.rows[index] if cell and cell[0] not in "([-"]
-        return not (numbers or known) and words + novel >= max(min(len(plain), 3), 1)
+        return not (numbers or known) and words + novel >= min(len(plain), 3)

@@ -30,6 +30,7 @@ _MEASURE = re.compile(
     r"|sales|amount|value|balance|pop(ulation)?|area|size|weight|mass|count|total|gnp|gdp)\b"
 )
 _DATE_NAME = re.compile(r"date\b|\b(date|datum|fecha|dob|born|birthday|timestamp)|ed (at|on)$")
+_EVENT_NAME = re.compile(r"\b(day|time|when|visit|start|end|birth|admi\w+|discharged?|created)$")
 
 
 def holds_dates(column: Column, values: np.ndarray | None) -> bool:
@@ -38,11 +39,14 @@ def holds_dates(column: Column, values: np.ndarray | None) -> bool:
         cells = sorted(cell for cell in column.counts if not is_missing(cell))
         sample = cells[:: len(cells) // 200 + 1]
         return sum(map(is_date, sample)) > 0.8 * len(sample)
-    if not _DATE_NAME.search(words_of(column.name)):
-        return False
     # Days since 1900, as spreadsheets count them; or 20240131, or seconds since 1970.
-    fit = ((values > 3_000) & (values < 80_000)) | (values > 19_000_000)
-    return bool(fit.sum() > 0.8 * np.isfinite(values).sum())
+    if _DATE_NAME.search(name := words_of(column.name)):
+        fit = ((values > 3_000) & (values < 80_000)) | (values > 19_000_000)
+    elif _EVENT_NAME.search(name):
+        fit = (values > 32_800) & (values < 51_200)  # from 1990 to 2040
+    else:
+        return False
+    return bool(fit.sum() > 0.9 * np.isfinite(values).sum())
 
 
 def is_called_id(column: Column, distinct: int, rows: int) -> bool:

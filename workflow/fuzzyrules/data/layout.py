@@ -69,6 +69,7 @@ def lay_out(
         notation = Notation(tuple(options.gaps), "", "".join(units[i : i + 1]), declared.codes)
         if names[i] or not has_header or pc.not_equal(cells, "").true_count:
             columns.append(Column(name, cells, lines, grid, bool(names[i]), declared, notation))
+    del grid.cells  # the columns now hold them, and their memory is needed
     return Source(grid, options, columns, has_header, sieve.left_out)
 
 

@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fuzzyrules.data.cells import MISSING, abridged, is_missing_number, readings, split_unit
-from fuzzyrules.data.grid import TEXT
 from fuzzyrules.data.source import Column, Reading, Source
 
 _CODE = re.compile(r"-?(9+[789](\.9+)?|777+|888+)|-9")
@@ -27,12 +26,14 @@ class Scan(NamedTuple):
 
 def plain_numbers(column: Column, source: Source) -> Reading | None:
     """The values of a column of plain numbers, fast; None if it needs a closer look."""
-    is_missing = pc.is_in(column.cells, pa.array([*MISSING, *column.notation.markers], TEXT))
-    cells = pc.if_else(is_missing, None, column.cells) if is_missing.true_count else column.cells
-    top = cells[:50].drop_null().to_pylist()
+    cells, missing = column.cells, (*MISSING, *column.notation.markers)
+    top = [cell for cell in cells[:20].to_pylist() if cell not in missing]
     mark = "," if "," in "".join(top) and not pc.match_substring(cells, ".").true_count else "."
+    if not all(map(readings, top)):
+        return None
+    if (is_missing := pc.is_in(cells, pa.array(missing))).true_count:
+        cells = pc.if_else(is_missing, None, cells)
     try:
-        pa.array([cell.replace(mark, ".") for cell in top], TEXT).cast("float64")  # fails sooner
         pointed = pc.replace_substring(cells, ",", ".") if mark == "," else cells
         values = pointed.cast("float64").to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
@@ -61,7 +62,9 @@ def _customary_mark(source: Source) -> str:
 
 def _reading(column: Column, values: np.ndarray, mark: str, unit: str = "") -> Reading:
     notation = replace(column.notation, decimal=mark, unit=unit or column.notation.unit)
-    return Reading(np.where(np.isin(values, notation.marker_numbers), np.nan, values), notation)
+    for marker in notation.marker_numbers:
+        values = np.where(values == marker, np.nan, values)
+    return Reading(values, notation)
 
 
 def scan(column: Column) -> Scan:
@@ -104,7 +107,8 @@ def read_numbers(column: Column, source: Source, found: Scan, advice: str = "") 
 
 def check_extremes(column: Column, values: np.ndarray) -> None:
     """Refuse a code such as -999 that nobody declared, and point out cells far from the rest."""
-    distinct = np.unique(values[~np.isnan(values)])
+    distinct = np.unique(values)
+    distinct = distinct[~np.isnan(distinct)]
     for end in distinct[[0, -1]] if len(distinct) > 2 else ():
         if not _CODE.fullmatch(f"{end:.15g}") or (abs(end) < 100 and (values == end).sum() < 2):
             continue
@@ -116,8 +120,11 @@ def check_extremes(column: Column, values: np.ndarray) -> None:
         return
     if distinct[0] == -1 and distinct[1] > 0 and (values == -1).sum() > 2:
         column.note(f"-1 is its only value that is not positive; {_ADVICE}")
-    tenth, distance = len(distinct) // 10, np.abs(values - distinct[len(distinct) // 2])
-    far = distance > _FAR * (distinct[-tenth - 1] - distinct[tenth])
+    tenth, middle = len(distinct) // 10, distinct[len(distinct) // 2]
+    reach = _FAR * (distinct[-tenth - 1] - distinct[tenth])
+    if np.ptp(distinct[[0, -1]]) <= reach:
+        return
+    far = (distance := np.abs(values - middle)) > reach
     # A long tail thins out by degrees; a slip stands alone.
     if far.any() and distance[far].min() > 10 * np.nanmax(distance[~far]):
         cells = abridged(column.cells.filter(far).to_pylist(), 5)

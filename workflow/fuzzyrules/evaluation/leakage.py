@@ -1,5 +1,6 @@
 """Rows that must not lie on both sides of a split: copies, and the rows of one patient."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,17 @@ def find_copies(X: pd.DataFrame) -> Grouping:
         f"explains, so copies stay on one side of a split; to split them freely, set {_SWITCH}."
     )
     return Grouping(None, rows, [note])
+
+
+def check_folds(table: LoadedTable, folds: pd.Series) -> list[str]:
+    """The user's own folds stand, with a remark if they part rows that belong together."""
+    linked = find_groups(replace(table, aside=table.aside[[]])).linked
+    if linked is None or _count(linked, folds.to_numpy()) == _count(linked):
+        return []
+    return [
+        "The given folds part copies of a row, or rows with the same id, so the scores may be too "
+        "high. Without 'folds', such rows stay on one side."
+    ]
 
 
 def check_test_rows(training: LoadedTable, test: LoadedTable) -> list[str]:

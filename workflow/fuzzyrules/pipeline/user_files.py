@@ -8,7 +8,7 @@ import pandas as pd
 
 from fuzzyrules.data.options import ColumnKey, ReadOptions
 from fuzzyrules.data.tables import load_table, load_test_table
-from fuzzyrules.evaluation.leakage import check_test_rows, find_groups
+from fuzzyrules.evaluation.leakage import check_folds, check_test_rows, find_groups
 from fuzzyrules.pipeline.prepared import Prepared
 
 
@@ -37,7 +37,8 @@ def read_user_files(
         is_test = pd.DataFrame({"test": X.index >= len(table.y)})
         return Prepared(X, pd.concat([table.y, test.y], ignore_index=True), is_test), notes
     if "fold" in roles:
-        return Prepared(table.X, table.y, pd.DataFrame({"fold": table.aside[roles["fold"]]})), notes
+        folds = pd.DataFrame({"fold": table.aside[roles["fold"]]})
+        return Prepared(table.X, table.y, folds), notes + check_folds(table, folds["fold"])
     found = find_groups(table)
     by_role = {"group": found.groups, "linked": found.linked}
     given = pd.DataFrame({role: rows for role, rows in by_role.items() if rows is not None})

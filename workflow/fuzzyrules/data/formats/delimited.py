@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from fuzzyrules.data import limits
 from fuzzyrules.data.cells import is_number
-from fuzzyrules.data.grid import TEXT, Grid, stack_rows
+from fuzzyrules.data.grid import Grid, stack_rows
 from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.errors import InputError
 
@@ -65,9 +65,9 @@ _DIALECTS = (
 
 def read(text: str, options: ReadOptions) -> Grid:
     """Split text into cells. The rules and fences of a printed table count as blank lines."""
-    lines = text.removesuffix("\n").split("\n")
-    if "---" in text or "`" in text:
-        lines = ["" if _DECORATION.fullmatch(line) else line for line in lines]
+    lines = text.split("\n")[: -1 if text.endswith("\n") else None]
+    for index in (i for i, line in enumerate(lines) if line[:1] in "`-=+|: "):
+        lines[index] = "" if _DECORATION.fullmatch(lines[index]) else lines[index]
     mark, sample, split = options.separator, text[:_SAMPLE_CHARACTERS], None
     if stated := _SEPARATOR_LINE.fullmatch(lines[0]):
         mark, lines[0] = mark or stated[1], ""
@@ -76,7 +76,8 @@ def read(text: str, options: ReadOptions) -> Grid:
     if '"' not in sample and 0 < sample.count("'") // 2 == len(_SINGLE_QUOTED.findall(sample)):
         dialect = dialect._replace(quote="'")  # Weka writes CSV so
     if dialect.separator:
-        limits.CELLS.check(text.count(dialect.separator), "the table")
+        if len(text) > limits.CELLS.most:
+            limits.CELLS.check(text.count(dialect.separator), "the table")
         split = _split_at_once(lines, dialect, dialect.quote in text)
     cells, widths, starts = split or stack_rows(dialect.rows(lines, strict=True))
     return Grid(cells, widths, starts, dialect.name, "line")
@@ -84,7 +85,7 @@ def read(text: str, options: ReadOptions) -> Grid:
 
 def _split_at_once(lines: list[str], dialect: Dialect, has_quotes: bool) -> Any:
     """What `stack_rows` gives, but fast; None if quotes do more than enclose a plain cell."""
-    rows = pc.split_pattern(pa.array(lines, TEXT), dialect.separator)
+    rows = pc.split_pattern(pa.array(lines, pa.string()), dialect.separator)
     cells, quote = rows.flatten(), dialect.quote
     if has_quotes:
         with_quote = cells.filter(pc.match_substring(cells, quote))

@@ -1,3 +1,4 @@
+import os
 import zipfile
 
 import pandas as pd
@@ -90,6 +91,9 @@ def test_a_bundle_holds_only_what_the_run_was_made_from(project, capsys):
     (project / "bundled_helpers/depth.py").write_text("DEPTH = 3\n")
     assert bundle(project) == 1
     assert "depth.py has changed or gone since the run" in capsys.readouterr().err
+    os.utime(project / "results/report.html", (0, 0))
+    assert bundle(project) == 1
+    assert "older than its scores" in capsys.readouterr().err
     (project / "results/report.html").unlink()
     assert bundle(project) == 1
     assert "name the outdir of a finished run" in capsys.readouterr().err

@@ -31,5 +31,5 @@ def bundle(
     if withheld:
         remark(
             f"Left out the rows of {', '.join(withheld)}, and the predictions on them; --with-data "
-            "adds them. The report still shows their column names, classes and rules."
+            "adds them. The report still shows their columns, classes, rules and any odd cells."
         )

@@ -14,11 +14,12 @@ from fuzzyrules.pipeline.inputs import INPUTS
 from fuzzyrules.pipeline.outdir import FILES
 from fuzzyrules.sources import sha256
 
+_SCORES = ("comparison.csv", "grid.csv", "run.json")
 _README = """\
 # A fuzzyrules run
 
 `reported/` holds the results as the author had them; start with `reported/report.html`.
-To repeat the run, in this folder and with Python {python}:
+It was made by fuzzyrules {fuzzyrules} on Python {python}. To repeat it, in this folder:
 
     {install}
     pip install -r requirements.txt
@@ -43,6 +44,9 @@ def write_bundle(outdir: Path, archive: Path, with_data: bool = False) -> list[s
     for needed in ("run.json", "report.html", INPUTS):
         if not (outdir / needed).is_file():
             raise InputError(f"{outdir} has no {needed}; name the outdir of a finished run")
+    finished = (outdir / "report.html").stat().st_mtime
+    if any(path.stat().st_mtime > finished for path in outdir.glob("*") if path.name in _SCORES):
+        raise InputError(f"The report in {outdir} is older than its scores; finish the run first")
     run = json.loads((outdir / "run.json").read_bytes())
     inputs = yaml.safe_load((outdir / INPUTS).read_bytes())
     own = [each["name"] for each in inputs["config"]["datasets"] if _is_own(each)]
@@ -82,7 +86,7 @@ def _results(outdir: Path, datasets: list[str], withheld: list[str]) -> Iterator
 
 def _texts(run: dict[str, Any], inputs: dict[str, Any], withheld: list[str]) -> dict[str, str]:
     config, versions = inputs["config"], run["versions"]
-    readme = _README.format(python=versions["python"], **run["origin"])
+    readme = _README.format(**versions | run["origin"])
     configs = {"config.yaml": config}
     if withheld:
         if public := [each for each in config["datasets"] if not _is_own(each)]:

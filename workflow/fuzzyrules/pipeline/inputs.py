@@ -29,7 +29,7 @@ def describe_inputs(plan: "Plan") -> dict[str, Any]:
     for section in ("clustering", "learners"):
         config[section] = [e.model_dump(exclude_unset=True) for e in getattr(plan.config, section)]
     config |= {"datasets": [], "rank_by": plan.config.ranking_metric}
-    data = {}
+    data: dict[str, list[str]] = {}
     for entry in plan.config.datasets:
         files = plan.datasets[entry.name].files
         names = _names_in_bundle(entry.name, files)

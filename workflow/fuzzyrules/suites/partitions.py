@@ -2,6 +2,7 @@
 
 import glob
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from fuzzyrules.errors import InputError
@@ -11,6 +12,7 @@ _SIDE = re.compile(r"(.*)(tra|tst)(\.[^.]+(?:\.gz)?)?", re.I)
 
 def find_pairs(pattern: Path) -> list[tuple[Path, Path]]:
     """The training and test files of a pattern or a folder, in the order of their numbers."""
+    files: Iterable[Path]
     if pattern.parent.is_dir():  # its name may hold [ ], which a pattern would misread
         files = pattern.iterdir() if pattern.is_dir() else pattern.parent.glob(pattern.name)
     else:

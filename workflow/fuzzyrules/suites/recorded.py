@@ -6,7 +6,7 @@ too large to ship, so their common metrics are kept as numbers.
 
 import gzip
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
@@ -61,7 +61,7 @@ def load_recorded(path: Path) -> RecordedLearner:
     return RecordedLearner.model_validate_json(gzip.decompress(path.read_bytes()))
 
 
-def splits_digest(data_digest: str, tests: Iterable[Sequence[int]]) -> str:
+def splits_digest(data_digest: str, tests: Iterable[Iterable[int]]) -> str:
     """A short hash of a set's own hash and of each split's test rows."""
     rows = [[int(row) for row in test] for test in tests]
     return hashlib.sha256(f"{data_digest}{rows}".encode()).hexdigest()[:16]

@@ -28,7 +28,7 @@ from fuzzyrules.pipeline.config.values import (
 )
 
 METHODS = [name.removesuffix("-de") for name in LEARNERS if name.endswith("-de")]
-DEFAULT_LEARNERS = [
+DEFAULT_LEARNERS: list[str | dict[str, Any]] = [
     *LEARNERS,
     *({"name": f"{m}-de-simplified", "learner": f"{m}-de", "simplify": True} for m in METHODS),
     *(name for name, baseline in BASELINES.items() if not baseline.extra),

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
-TOPICS = ("two_stage", "baselines", "covering", "compact")
+TOPICS = ("two_stage", "classic", "simplify", "covering", "compact")
 ON_REQUEST = ("scaling", "reading", "dry_run")
 
 if __name__ == "__main__":

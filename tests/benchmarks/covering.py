@@ -4,7 +4,13 @@ import numpy as np
 from imodels import FIGSClassifier
 
 from fuzzyrules.learners.covering import FAQR, FuzzConRI, FuzzyBEXA, FuzzySeedSearch
-from tests.benchmarks.common import cpu_seconds, reference_folds, reference_set
+from tests.benchmarks.common import (
+    cpu_seconds,
+    print_header,
+    print_row,
+    reference_folds,
+    reference_set,
+)
 from tests.support import PAPER_SETS
 
 FCF_LEARNERS = (FuzzyBEXA, FuzzySeedSearch, FuzzConRI)
@@ -12,8 +18,9 @@ FCF_LEARNERS = (FuzzyBEXA, FuzzySeedSearch, FuzzConRI)
 
 def print_table(title, header, rows):
     print(f"\n{title}\n")
-    for cells in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(cells)} |")
+    print_header(*header)
+    for cells in rows:
+        print_row(*cells)
 
 
 def fitted_folds(model, name):

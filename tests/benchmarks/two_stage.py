@@ -1,10 +1,11 @@
-"""The two-stage learners: a fit against SciPy's search, and the price of a rule.
+"""The two-stage learners: a fit against SciPy's search, and the measurements behind the defaults.
 
-Without an argument this runs `speed`. `price` takes a few minutes.
+Without an argument this runs `speed`. `settings`, `monotony` and `price` take a few minutes each.
 """
 
 import sys
 import time
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,32 @@ from sklearn.preprocessing import minmax_scale
 
 from fuzzyrules import make_learner
 from fuzzyrules.evaluation.splits import holdout
-from fuzzyrules.learners.two_stage.selection import choose_n, most_clusters
-from tests.benchmarks.common import KEEL_SETS, reference_set
+from fuzzyrules.learners.cluster_count import choose_n, most_clusters
+from fuzzyrules.learners.defaults import CROSSOVER, GENERATIONS, MUTATION, POPULATION
+from tests.benchmarks.common import KEEL_SETS, print_header, print_row, reference_set
+from tests.support import PAPER_SETS
 
 LEARNERS = ("km-de", "bkm-de", "gmm-de", "agg-de", "fcm-de")
-RULES, POPULATION, GENERATIONS = 9, 50, 200
+RULES = 9
+# Sets that the paper does not use, and (population, generations, F, CR).
+TUNING_SETS = (
+    "heart",
+    "bupa",
+    "australian",
+    "saheart",
+    "ionosphere",
+    "tae",
+    "mammographic",
+    "vehicle",
+)
+SEARCHES = (
+    (50, 200, 0.5, 0.9),
+    (20, 500, 0.4, 0.5),
+    (30, 333, 0.2, 0.5),
+    (10, 1000, 0.6, 0.7),
+    (20, 500, 0.3, 0.5),
+    (30, 666, 0.3, 0.5),
+)
 
 
 def scipy_fit(X, y, seed):
@@ -43,7 +65,7 @@ def scipy_fit(X, y, seed):
     bounds = np.array([(0.1, 5.0)] * n_slopes + [(-0.5, y.max() + 0.5)] * RULES)
     start = np.random.default_rng(seed).uniform(*bounds.T, size=(POPULATION, len(bounds)))
     start[0] = [2.0] * n_slopes + list(range(RULES))
-    settings = {"strategy": "rand1bin", "mutation": 0.5, "recombination": 0.9, "tol": 0}
+    settings = {"strategy": "rand1bin", "mutation": MUTATION, "recombination": CROSSOVER, "tol": 0}
     result = differential_evolution(
         loss, bounds, maxiter=GENERATIONS, init=start, polish=False, rng=seed, **settings
     )
@@ -74,6 +96,41 @@ def speed(seeds=10):
         print(f"| {name} | {seconds:.3f} | {slowest / seconds:.1f}× | {accuracy} |")
 
 
+def settings(seeds=5):
+    print_header("population", "generations", "F", "CR", "training accuracy")
+    for search in SEARCHES:
+        given = dict(
+            zip(("population", "generations", "mutation", "crossover"), search, strict=True)
+        )
+        accuracies = []
+        for name, seed, n in product(TUNING_SETS, range(seeds), (3, 6, 10)):
+            X, y = reference_set(name)
+            rows = np.random.default_rng(seed).permutation(len(y))[: min(int(0.8 * len(y)), 500)]
+            X, y = X.iloc[rows], y.iloc[rows]
+            model = make_learner(LEARNERS[seed % 5], n_clusters=n, random_state=seed, **given)
+            accuracies.append(model.fit(X, y).score(X, y))
+        print_row(*map(str, search), f"{np.mean(accuracies):.1%}")
+
+
+def monotony(seeds=10):
+    """How far the mean training accuracy at some N falls below that at a smaller one."""
+    print_header("data set", "mean of the five learners", "the worst single learner")
+    for name in PAPER_SETS:
+        X, y = reference_set(name)
+        counts = range(y.nunique(), 11)
+        accuracies = np.zeros((len(LEARNERS), len(counts)))
+        for seed, (i, learner), (j, n) in product(
+            range(seeds), enumerate(LEARNERS), enumerate(counts)
+        ):
+            train = holdout(y, seed, 0.2).train
+            rows = X.iloc[train], y.iloc[train]
+            model = make_learner(learner, n_clusters=n, random_state=seed).fit(*rows)
+            accuracies[i, j] += 100 * model.score(*rows) / seeds
+        curves = accuracies.mean(axis=0), accuracies
+        falls = ((np.maximum.accumulate(each, axis=-1) - each).max() for each in curves)
+        print_row(name, *(f"{fall:.2f}" for fall in falls))
+
+
 def price(seeds=5, prices=(0, 0.0025, 0.005, 0.01, 0.02)):
     chosen = []
     for name in KEEL_SETS:
@@ -96,7 +153,7 @@ def price(seeds=5, prices=(0, 0.0025, 0.005, 0.01, 0.02)):
 
 
 def main(part="speed", *arguments):
-    {"speed": speed, "price": price}[part](*arguments)
+    {"speed": speed, "settings": settings, "monotony": monotony, "price": price}[part](*arguments)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The six rival learners beside KEEL 3.0, on the same folds.
+"""The six classic learners beside KEEL 3.0, on the same folds.
 
 KEEL is not run. keel_recorded.csv holds its figures as they were recorded, with its default
 settings, on a busy machine; its seconds include about 0.2 for starting Java.

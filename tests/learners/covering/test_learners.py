@@ -20,10 +20,11 @@ from fuzzyrules.learners.covering import (
     FuzzyBEXA,
     FuzzySeedSearch,
     SpecializationModel,
+    conjunction,
     star,
 )
 from tests.learners.covering.tables import LEARNERS, rules_of, weather
-from tests.support import PAPER_SETS, paper_set
+from tests.support import PACKAGED_SETS, paper_set
 
 WINE = load_wine(return_X_y=True)
 
@@ -34,12 +35,25 @@ def examined(model):
 
 @pytest.mark.parametrize(
     ("learner", "recorded"),
-    [(FuzzyBEXA, 0.8908), (FuzzySeedSearch, 0.8776), (FuzzConRI, 0.8742), (FAQR, 0.8986)],
+    [(FuzzyBEXA, 0.897), (FuzzySeedSearch, 0.892), (FuzzConRI, 0.893), (FAQR, 0.893)],
 )
 def test_accuracy_keeps_up_with_the_recorded_prototype(learner, recorded):
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
-    scores = [cross_val_score(learner(), *paper_set(name), cv=folds) for name in PAPER_SETS]
+    scores = [cross_val_score(learner(), *paper_set(name), cv=folds) for name in PACKAGED_SETS]
     assert np.mean(scores) > recorded - 0.015
+
+
+@pytest.mark.parametrize("learner", [FuzzyBEXA, FuzzySeedSearch, FuzzConRI])
+def test_remembering_conjunctions_changes_no_rule(learner, monkeypatch):
+    X, y = paper_set("pima")
+    X = X.mask(np.random.default_rng(0).random(X.shape) < 0.05)
+    monkeypatch.setattr(conjunction, "_WORTH_KEEPING", len(X) + 1)
+    plain = learner().fit(X, y)
+    monkeypatch.setattr(conjunction, "_WORTH_KEEPING", 0)
+    monkeypatch.setattr(conjunction, "_MOST_TABLES", 20)
+    remembering = learner().fit(X, y)
+    assert remembering.found_rules_ == plain.found_rules_
+    assert examined(remembering) == examined(plain)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)

@@ -13,7 +13,7 @@ from fuzzyrules.model.inference import decide
 
 
 class Problem:
-    """Random rules over random rows, with gaps, repeated rows and rows on a centre."""
+    """Random rules over random rows, with missing values, repeated rows and rows on a centre."""
 
     def __init__(self, seed=0, n_rows=200, n_features=6, n_rules=4, width=0.2, steepest=5.0):
         rng = np.random.default_rng(seed)

@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler, minmax_scale
 from threadpoolctl import threadpool_limits
 
 from fuzzyrules.errors import InputError
+from fuzzyrules.learners.cluster_count import choose_n
 from fuzzyrules.learners.two_stage import (
     AgglomerativeDE,
     BisectingKMeansDE,
@@ -18,7 +19,6 @@ from fuzzyrules.learners.two_stage import (
     KMeansDE,
     TwoStageClassifier,
 )
-from fuzzyrules.learners.two_stage.selection import choose_n
 from fuzzyrules.model.inference import decide
 from fuzzyrules.search.differential_evolution import DifferentialEvolution
 from tests.support import mixed_table

@@ -4,10 +4,11 @@ FCF's layers are `covering`, `beam_search` and `specialization`; FAQR's search i
 """
 
 from fuzzyrules.learners.covering.base import FoundRule
+from fuzzyrules.learners.covering.conjunction import Conjunction
 from fuzzyrules.learners.covering.evaluation import Evaluation
 from fuzzyrules.learners.covering.faqr import FAQR
 from fuzzyrules.learners.covering.fcf import FCFClassifier, FuzzConRI, FuzzyBEXA, FuzzySeedSearch
-from fuzzyrules.learners.covering.language import Appending, Conjunction, Excluding
+from fuzzyrules.learners.covering.language import Appending, Excluding
 from fuzzyrules.learners.covering.specialization import (
     AppendTerms,
     ExcludeBySeeds,

@@ -88,7 +88,7 @@ class CoveringClassifier(RuleClassifier):
         return float(super().score(X, labels, sample_weight))
 
     def _training_set(self, X: Any, y: Any) -> TrainingSet:
-        return GradedSet.of(X, y) if are_degrees(y) else TrainingSet.of(X, y)
+        return GradedSet.of_degrees(X, y) if are_degrees(y) else TrainingSet.of(X, y)
 
     def _learn(self, data: TrainingSet, rng: np.random.Generator) -> RuleBase:
         given = GivenTerms(data, self.terms or {}, self.degree_columns or {})

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzyrules.learners.covering import kernels
+from fuzzyrules.learners.covering.conjunction import Conjunction
 from fuzzyrules.learners.covering.degrees import ONE, Concept, Mask, Numbers, Steps
 from fuzzyrules.learners.covering.evaluation import Evaluation
-from fuzzyrules.learners.covering.language import Conjunction
 from fuzzyrules.learners.covering.specialization import SpecializationModel
 from fuzzyrules.memory import require_memory
 

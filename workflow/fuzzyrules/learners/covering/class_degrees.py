@@ -19,7 +19,7 @@ class GradedSet(TrainingSet):
     class_degrees: Billionths = field(kw_only=True)
 
     @classmethod
-    def of(cls, X: Any, y: Any) -> "GradedSet":
+    def of_degrees(cls, X: Any, y: Any) -> "GradedSet":
         table = degree_table(y)
         rows = TrainingSet.of(X, table.to_numpy().argmax(axis=1))
         classes, degrees = tuple(table.columns.tolist()), billionths(table)
@@ -48,8 +48,8 @@ def degree_table(y: Any) -> pd.DataFrame:
         ) from None
     if table.columns.has_duplicates:
         raise InputError("Each column of class degrees needs a name of its own.")
-    if gaps := int(table.isna().any(axis=1).sum()):
-        raise InputError(f"{gaps} rows lack a class degree (NaN in y); leave them out.")
+    if missing := int(table.isna().any(axis=1).sum()):
+        raise InputError(f"{missing} rows lack a class degree (NaN in y); leave them out.")
     check_degrees(table.to_numpy(), "With several columns, y")
     if len(table) and not billionths(table).any():
         raise InputError("Every class degree in y is 0.")

@@ -1,14 +1,13 @@
 """FCF's top layer: separate and conquer."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from fuzzyrules.learners.covering.base import Antecedent
 from fuzzyrules.learners.covering.beam_search import BeamSearch
+from fuzzyrules.learners.covering.conjunction import Conjunction
 from fuzzyrules.learners.covering.degrees import Concept
-from fuzzyrules.learners.covering.language import Conjunction, Language
+from fuzzyrules.learners.covering.language import Language
 
 
 @dataclass
@@ -22,12 +21,8 @@ class SetCovering:
 
     def cover(self, concept: Concept) -> Iterator[Antecedent]:
         """Take the best rule, set aside the positives that it covers, and repeat."""
-        while len(concept.positives):
-            root = Conjunction.most_general(self.language, concept)
-            best = self.search.find_best(root)
-            if best is None:
-                return
+        root = Conjunction.most_general(self.language, concept)
+        while len(root.positives) and (best := self.search.find_best(root)):
             yield Antecedent(self.language.clauses(best.steps), float(best.score))
-            covered = root.descendant(best.steps).positives
-            left = np.setdiff1d(concept.positives, covered, assume_unique=True)
-            concept = replace(concept, positives=left)
+            root = root.setting_aside(root.descendant(best.steps).positives)
+        root.forget()

@@ -1,4 +1,4 @@
-"""The two description languages, and a conjunction together with the rows that it covers."""
+"""The two description languages: what a step does to a conjunction."""
 
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -7,11 +7,7 @@ import numpy as np
 
 from fuzzyrules.learners.covering import kernels
 from fuzzyrules.learners.covering.degrees import (
-    ONE,
-    Billionths,
-    Concept,
     Mask,
-    Rows,
     Steps,
     TermTable,
 )
@@ -70,89 +66,3 @@ class Excluding:
 
 
 Language = Appending | Excluding
-
-
-class Conjunction:
-    """An antecedent, with the rows that it α-covers among those still to be explained.
-
-    Attributes
-    ----------
-    steps : tuple of int
-        The terms appended or excluded so far, in ascending order.
-    language : Appending or Excluding
-        `language.covers[row, term]` tells whether a term α-covers a training row.
-    concept : Concept
-        The class being learned.
-    """
-
-    def __init__(
-        self,
-        language: Language,
-        concept: Concept,
-        steps: Steps,
-        taken: Mask,
-        cover: tuple[Rows, Billionths, int],
-    ) -> None:
-        self.language, self.concept, self.steps, self.taken = language, concept, steps, taken
-        self._rows, self._degrees, self._n_positives = self._cover = cover
-        self._tally: kernels.Integers | None = None
-
-    @classmethod
-    def most_general(cls, language: Language, concept: Concept) -> "Conjunction":
-        rows = np.concatenate([concept.positives, concept.negatives])
-        cover = rows, np.full(len(rows), ONE, np.int32), len(concept.positives)
-        return cls(language, concept, (), np.zeros(language.covers.shape[1], bool), cover)
-
-    @property
-    def positives(self) -> Rows:
-        """The positive rows that it covers."""
-        return self._rows[: self._n_positives]
-
-    @property
-    def negatives(self) -> Rows:
-        """The negative rows that it covers."""
-        return self._rows[self._n_positives :]
-
-    @property
-    def positive_degrees(self) -> Billionths:
-        """Its degree on each of `positives`, in billionths."""
-        return self._degrees[: self._n_positives]
-
-    @property
-    def negative_degrees(self) -> Billionths:
-        """Its degree on each of `negatives`, in billionths."""
-        return self._degrees[self._n_positives :]
-
-    @property
-    def negatives_of_term(self) -> kernels.Integers:
-        """For each term, how many of `negatives` it covers."""
-        return self.tally_children()[kernels.NEGATIVES_OF_TERM]
-
-    def open_steps(self) -> Mask:
-        """For each term, whether the language allows it as the next step."""
-        return self.language.open_steps(self.taken)
-
-    def child(self, step: int) -> "Conjunction":
-        steps, taken = tuple(sorted((*self.steps, step))), self.taken.copy()
-        taken[step] = True
-        cover = kernels.narrow(self.language.tables, taken, step, *self._cover)
-        return Conjunction(self.language, self.concept, steps, taken, cover)
-
-    def descendant(self, steps: Steps) -> "Conjunction":
-        conjunction = self
-        for step in steps:
-            conjunction = conjunction.child(step)
-        return conjunction
-
-    def tally_children(self) -> kernels.Integers:
-        """What each child covers, without building any."""
-        if self._tally is None:
-            self._tally = kernels.tally_children(self.language.tables, self.taken, *self._cover)
-        return self._tally
-
-    def tally_without_each(self, steps: Steps) -> kernels.Integers:
-        """What `steps` would cover of this conjunction's rows, with each step undone in turn."""
-        taken, numbers = np.zeros_like(self.taken), np.array(steps)
-        taken[numbers] = True
-        tables = self.language.tables
-        return kernels.tally_parents(tables, taken, numbers, self._rows, self._n_positives)

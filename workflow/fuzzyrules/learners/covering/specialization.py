@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from fuzzyrules.learners.covering.conjunction import Conjunction
 from fuzzyrules.learners.covering.degrees import Mask
 from fuzzyrules.learners.covering.kernels import strongest_row
-from fuzzyrules.learners.covering.language import Appending, Conjunction, Excluding, Language
+from fuzzyrules.learners.covering.language import Appending, Excluding, Language
 
 
 class SpecializationModel(ABC):

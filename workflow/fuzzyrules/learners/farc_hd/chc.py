@@ -19,7 +19,7 @@ from fuzzyrules.search.genetic import (
 )
 
 UNTUNED = 0.5
-GAP_PENALTY = 5  # for each row that fires no rule, and each class without one
+UNCOVERED_PENALTY = 5  # for each row that fires no rule, and each class without one
 
 
 class Problem(NamedTuple):
@@ -28,10 +28,10 @@ class Problem(NamedTuple):
     items: np.ndarray  # rule × place → label
     class_starts: np.ndarray  # class → its first rule
     weights: np.ndarray
-    offsets: np.ndarray  # label × row: distance from the label's centre, in label widths
+    offsets: np.ndarray  # block × label × row: distance from the label's centre, in label widths
     genes: np.ndarray  # label → the gene that shifts it, or −1
     y: np.ndarray
-    table: np.ndarray  # label × row: memberships as shifted
+    table: np.ndarray  # label × row: one block's memberships, as shifted
     shifted: np.ndarray  # label → whether its line of `table` is up to date
     firing: np.ndarray
     scores: np.ndarray
@@ -45,18 +45,26 @@ class Population(NamedTuple):
     switches: np.ndarray  # slot × rule
     shifts: np.ndarray  # slot × gene
     fitness: np.ndarray
+    hits: np.ndarray
+    uncovered: np.ndarray
     ranking: np.ndarray  # the parents' slots, fittest first, and then the free ones
     partners: np.ndarray  # the parents' slots, shuffled
 
+    @classmethod
+    def of(cls, switches: np.ndarray, shifts: np.ndarray) -> "Population":
+        slots = np.arange(len(switches))
+        tallies = np.empty(len(slots)), np.empty_like(slots), np.empty_like(slots)
+        return cls(switches, shifts, *tallies, slots, slots[: len(slots) // 2].copy())
+
 
 @kernel(allocates=False, fastmath=True, forceinline=True)
-def _fire(problem: Problem, rule: int, shifts: np.ndarray) -> None:
+def _fire(problem: Problem, block: int, rule: int, shifts: np.ndarray) -> None:
     for label in problem.items[rule]:
         if label != ANY and not problem.shifted[label]:
             problem.shifted[label] = True
             gene = problem.genes[label]
             shift = np.float32(shifts[gene] - UNTUNED if gene >= 0 else 0.0)
-            offsets, degrees = problem.offsets[label], problem.table[label]
+            offsets, degrees = problem.offsets[block, label], problem.table[label]
             for i in range(len(degrees)):
                 degree = np.float32(1) - abs(offsets[i] - shift)
                 degrees[i] = degree if degree > 0 else np.float32(0)
@@ -64,36 +72,61 @@ def _fire(problem: Problem, rule: int, shifts: np.ndarray) -> None:
 
 
 @kernel(allocates=False, fastmath=True)
-def fitness(problem: Problem, switches: np.ndarray, shifts: np.ndarray, penalty: float) -> float:
-    """Accuracy in %, less the penalties for many rules, uncovered rows and unserved classes."""
-    firing, top_scores, top_classes = problem.firing, problem.top_scores, problem.top_classes
+def _classify(
+    problem: Problem, block: int, switches: np.ndarray, shifts: np.ndarray
+) -> tuple[int, int]:
+    """Count the rows of one block that are right, and those that fire no rule."""
+    firing, scores = problem.firing, problem.scores
+    top_scores, top_classes = problem.top_scores, problem.top_classes
     for label in range(len(problem.shifted)):
         problem.shifted[label] = False
     for i in range(len(firing)):
         top_scores[i], top_classes[i] = 0, -1
-    n_rules = n_gaps = 0
     for c in range(len(problem.class_starts) - 1):
-        scores, rules_before = problem.scores, n_rules
         for i in range(len(scores)):
             scores[i] = 0
         for rule in range(problem.class_starts[c], problem.class_starts[c + 1]):
             if switches[rule]:
-                n_rules += 1
-                _fire(problem, rule, shifts)
+                _fire(problem, block, rule, shifts)
                 weight = problem.weights[rule]
                 for i in range(len(scores)):
                     scores[i] += weight * firing[i]
-        n_gaps += n_rules == rules_before
         for i in range(len(scores)):
             score, top, top_class = scores[i], top_scores[i], top_classes[i]
             top_classes[i] = np.int32(c) if score > top else top_class
             top_scores[i] = score if score > top else top
-    hits = 0
-    for i in range(len(problem.y)):
-        hits += top_classes[i] == problem.y[i]
-        n_gaps += top_classes[i] < 0
-    size = len(switches) / (len(switches) - n_rules + 1)
-    return 100 * hits / len(problem.y) - penalty * size - GAP_PENALTY * n_gaps
+    y = problem.y[block * len(firing) : (block + 1) * len(firing)]
+    hits = uncovered = 0
+    for i in range(len(y)):
+        hits += top_classes[i] == y[i]
+        uncovered += top_classes[i] < 0
+    return hits, uncovered
+
+
+@kernel(allocates=False, fastmath=True)
+def evaluate(problem: Problem, people: Population, slots: np.ndarray, penalty: float) -> None:
+    """Set some chromosomes' fitness.
+
+    It is accuracy in %, less penalties for many rules, uncovered rows and classes without a rule.
+    All chromosomes meet one block of rows before the next, while that block is in the cache.
+    """
+    for slot in slots:
+        people.hits[slot] = people.uncovered[slot] = 0
+    for block in range(len(problem.offsets)):
+        for slot in slots:
+            hits, uncovered = _classify(problem, block, people.switches[slot], people.shifts[slot])
+            people.hits[slot] += hits
+            people.uncovered[slot] += uncovered
+    for slot in slots:
+        switches, n_rules, uncovered = people.switches[slot], 0, people.uncovered[slot]
+        for c in range(len(problem.class_starts) - 1):
+            rules_before = n_rules
+            for rule in range(problem.class_starts[c], problem.class_starts[c + 1]):
+                n_rules += switches[rule] > 0
+            uncovered += n_rules == rules_before
+        size = len(switches) / (len(switches) - n_rules + 1)
+        accuracy = 100 * people.hits[slot] / len(problem.y)
+        people.fitness[slot] = accuracy - penalty * size - UNCOVERED_PENALTY * uncovered
 
 
 @kernel(allocates=False)
@@ -107,7 +140,7 @@ def _restart(problem: Problem, people: Population, stream: np.ndarray, penalty: 
                 switches[rule] = uniform(stream) < 0.5
             for gene in range(len(shifts)):
                 shifts[gene] = uniform(stream)
-        people.fitness[slot] = fitness(problem, switches, shifts, penalty)
+    evaluate(problem, people, parents, penalty)
     rank(parents, people.fitness)
 
 
@@ -144,10 +177,9 @@ def run_chc(
     while spent < budget:
         n_children = _mate(people, stream, threshold)
         weakest, improved = people.fitness[ranking[size - 1]], False
+        evaluate(problem, people, ranking[size : size + n_children], penalty)
         for slot in ranking[size : size + n_children]:
-            score = fitness(problem, people.switches[slot], people.shifts[slot], penalty)
-            people.fitness[slot] = score
-            improved |= score > weakest
+            improved |= people.fitness[slot] > weakest
         rank(ranking[: size + n_children], people.fitness)
         spent += n_children
         if not improved:

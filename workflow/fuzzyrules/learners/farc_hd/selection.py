@@ -7,9 +7,11 @@ import numpy as np
 
 from fuzzyrules.learners.farc_hd.chc import UNTUNED, Population, Problem, run_chc
 from fuzzyrules.learners.partitions.firing import ANY, aligned_zeros
-from fuzzyrules.learners.partitions.grid import Grid
+from fuzzyrules.learners.partitions.grid import ROW_BLOCK, Grid
 from fuzzyrules.model import Rule, Vote
 from fuzzyrules.search.genetic import new_stream
+
+MOST_BLOCK_ROWS = 768
 
 
 class AssociationRule(NamedTuple):
@@ -34,10 +36,7 @@ def select_and_tune(
     shifts = np.full((2 * population, genes.max() + 1), UNTUNED)
     best = 0
     if rules and evaluations:
-        slots = np.arange(2 * population)
-        people = Population(
-            switches, shifts, np.empty(len(slots)), slots, slots[:population].copy()
-        )
+        people = Population.of(switches, shifts)
         best = run_chc(pose(grid, rules), people, new_stream(rng), evaluations, float(size_penalty))
     shift_of = np.append(shifts[best] - UNTUNED, 0.0)[genes].tolist()
     return [
@@ -59,8 +58,10 @@ def pose(grid: Grid, rules: Sequence[AssociationRule]) -> Problem:
     items = np.full((len(rules), max(len(rule.labels) for rule in rules)), ANY)
     for line, rule in zip(items, rules, strict=True):
         line[: len(rule.labels)] = np.searchsorted(used, rule.labels)
-    offsets = grid.padded_offsets([grid.labels[label] for label in used])
-    length = offsets.shape[1]
+    offsets = _in_blocks(grid.padded_offsets([grid.labels[label] for label in used]))
+    length = offsets.shape[2]
+    table = aligned_zeros(offsets.shape[1:], np.float32)
+    table[ANY] = 1
     return Problem(
         items=items,
         class_starts=np.searchsorted(
@@ -70,10 +71,22 @@ def pose(grid: Grid, rules: Sequence[AssociationRule]) -> Problem:
         offsets=offsets,
         genes=label_genes(grid)[used],
         y=grid.y.astype(np.int32),
-        table=np.maximum(0, 1 - np.abs(offsets), out=aligned_zeros(offsets.shape, np.float32)),
+        table=table,
         shifted=np.empty(len(used), bool),
         firing=aligned_zeros((length,), np.float32),
         scores=aligned_zeros((length,), np.float32),
         top_scores=aligned_zeros((length,), np.float32),
         top_classes=aligned_zeros((length,), np.int32),
     )
+
+
+def _in_blocks(offsets: np.ndarray) -> np.ndarray:
+    """From label × row to block × label × row, in blocks of equal length."""
+    n_labels, n_rows = offsets.shape
+    n_blocks = -(-n_rows // MOST_BLOCK_ROWS)
+    length = -(-n_rows // (n_blocks * ROW_BLOCK)) * ROW_BLOCK
+    blocks = aligned_zeros((n_blocks, n_labels, length), np.float32)
+    for k, block in enumerate(blocks):
+        part = offsets[:, k * length : (k + 1) * length]
+        block[:, : part.shape[1]] = part
+    return blocks

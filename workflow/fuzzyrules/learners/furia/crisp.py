@@ -13,7 +13,7 @@ from fuzzyrules.search.bitsets import to_integer, to_mask
 
 
 class Comparison(NamedTuple):
-    """One crisp condition. A gap fails it."""
+    """One crisp condition. A missing value fails it."""
 
     column: int
     relation: int
@@ -43,7 +43,7 @@ class SortedColumns:
         self.n_rows = len(data.y)
         self.values = np.ascontiguousarray(data.X[:, self.features].T)
         self.nominal = np.array([data.features[j].is_categorical for j in self.features])
-        self.order = np.argsort(self.values, axis=1).astype(np.int32)  # gaps come last
+        self.order = np.argsort(self.values, axis=1).astype(np.int32)  # NaN comes last
         self.n_known = np.count_nonzero(~np.isnan(self.values), axis=1)
         ascending = np.take_along_axis(self.values, self.order, axis=1)
         n_distinct = 1 + np.count_nonzero(np.diff(ascending, axis=1) > 0, axis=1)

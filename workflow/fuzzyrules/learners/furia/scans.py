@@ -6,6 +6,8 @@ from fuzzyrules.compiled import kernel
 
 AT_LEAST, AT_MOST, EQUALS = -1, 1, 0  # for a numeric test, the direction in which it fades
 TIE = 1e-10
+_RUN = 32  # rows whose thresholds are ruled out together
+_ROUNDING = 1e-6
 
 
 @kernel(allocates=False)
@@ -19,6 +21,19 @@ def keep_rows(
             target[count] = rows[i]
             count += np.uint64(mask[np.uint32(rows[i])])
         n_kept[j] = count
+
+
+@kernel(inline="always")
+def _count_positives(positive: np.ndarray, rows: np.ndarray, start: int, stop: int) -> int:
+    count = 0
+    for i in range(np.uint64(start), np.uint64(stop)):
+        count += positive[np.uint32(rows[i])]
+    return count
+
+
+@kernel(inline="always")
+def _gain(hits: int, covered: int, log2: np.ndarray, log_rate: float) -> float:
+    return float(hits * (log2[hits + 1] - log2[covered + 1] - log_rate))
 
 
 @kernel(allocates=False)
@@ -39,25 +54,33 @@ def best_test(
     best, best_gain = (0, EQUALS, 0.0, 0), 0.0
     for j in range(len(columns)):
         values, rows, n = columns[j], order[j], counts[j]
-        p = 0
-        for i in range(n):
-            p += positive[np.uint32(rows[i])]
-        n_before = p_before = p_through = 0
-        for i in range(n):
-            value = values[np.uint32(rows[i])]
-            p_through += positive[np.uint32(rows[i])]
-            if i + 1 < n and values[np.uint32(rows[i + 1])] == value:
+        p = _count_positives(positive, rows, 0, n)
+        n_before = p_before = p_through = 0  # before the present value, and up to the present row
+        for start in range(0, n, _RUN):
+            stop = min(start + _RUN, n)
+            p_after = p_through + _count_positives(positive, rows, start, stop)
+            # No threshold in this run of rows can beat one with all of its positives, and no other.
+            at_most = _gain(p_after, start + p_after - p_through, log2, log_rate)
+            at_least = _gain(p - p_through, n - stop + p_after - p_through, log2, log_rate)
+            if not nominal[j] and max(at_most, at_least) < best_gain - _ROUNDING:
+                p_through = p_after
                 continue
-            for relation, covered, hits in (
-                (EQUALS, i + 1 - n_before, p_through - p_before),
-                (AT_LEAST, n - n_before, p - p_before),
-                (AT_MOST, i + 1, p_through),
-            ):
-                if nominal[j] == (relation == EQUALS):
-                    gain = hits * (log2[hits + 1] - log2[covered + 1] - log_rate)
-                    if gain > best_gain + TIE:
-                        best, best_gain = (j, relation, value, hits), gain
-            n_before, p_before = i + 1, p_through
+            for i in range(start, stop):
+                value = values[np.uint32(rows[i])]
+                is_first = i == 0 or values[np.uint32(rows[i - 1])] != value
+                is_last = i + 1 == n or values[np.uint32(rows[i + 1])] != value
+                if is_first:
+                    n_before, p_before = i, p_through
+                p_through += positive[np.uint32(rows[i])]
+                for relation, applies, covered, hits in (
+                    (EQUALS, is_last, i + 1 - n_before, p_through - p_before),
+                    (AT_LEAST, is_first, n - n_before, p - p_before),
+                    (AT_MOST, is_last, i + 1, p_through),
+                ):
+                    if applies and nominal[j] == (relation == EQUALS):
+                        gain = _gain(hits, covered, log2, log_rate)
+                        if gain > best_gain + TIE:
+                            best, best_gain = (j, relation, value, hits), gain
     return best
 
 

@@ -68,7 +68,7 @@ class Grid:
     """A uniform partition of each of `sizes` on every numeric feature, and a label a category.
 
     Constant features are left out, and the rest are the *attributes*: attribute j has the labels
-    from `first[j]` up to `first[j + 1]`. Gaps are filled, and the rows are sorted by class.
+    from `first[j]` up to `first[j + 1]`. Missing values are filled, and rows sorted by class.
 
     A table has a line for each label, and a last line for "don't care" (`firing.ANY`).
     """

@@ -14,9 +14,9 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from fuzzyrules.errors import InputError
 from fuzzyrules.learners import defaults
 from fuzzyrules.learners.base import RuleClassifier, TrainingSet
+from fuzzyrules.learners.cluster_count import choose_n, most_clusters
 from fuzzyrules.learners.two_stage.clustering import Sample, find_clusters
 from fuzzyrules.learners.two_stage.fitness import Fitness, Rows
-from fuzzyrules.learners.two_stage.selection import choose_n, most_clusters
 from fuzzyrules.learners.two_stage.structure import Cluster, genes_of, rule_base_of
 from fuzzyrules.memory import require_memory
 from fuzzyrules.model import RuleBase

@@ -32,7 +32,10 @@ _BLOCKS_A_LOOK = 16
 
 @kernel
 def _exp2(a: Any, b: Any) -> Any:
-    """2^(a·b) for a·b in [_LEAST_POWER, 0], within 3 parts in a million."""
+    """2^(a·b) for a·b in [_LEAST_POWER, 0], within 3 parts in a million.
+
+    A polynomial of degree three would save a tenth of the time, with thirty times the error.
+    """
     carrier = lanes.multiply_add(a, b, _ROUNDER)
     fraction = lanes.multiply_add(a, b, _ROUNDER - carrier)
     power = lanes.multiply_add(fraction, 0.0095701019, 0.055917864)

@@ -64,7 +64,7 @@ def genes_of(clusters: list[Cluster], slope: float, levels: Sequence[float]) -> 
 
 
 def rule_base_of(data: TrainingSet, clusters: list[Cluster], genes: Floats) -> RuleBase:
-    """The model that an individual stands for. A gap meets every condition fully."""
+    """The model that an individual stands for. A missing value meets every condition fully."""
     slopes, levels = genes[: -len(clusters)].reshape(len(clusters), -1), genes[-len(clusters) :]
     features = data.informative
     rules = []

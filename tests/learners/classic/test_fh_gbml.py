@@ -4,11 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fuzzyrules import FHGBML
-from fuzzyrules.learners.fh_gbml import PARTITIONS
+from fuzzyrules.learners.fh_gbml.classifier import PARTITIONS
 from fuzzyrules.learners.fh_gbml.evolution import michigan_step, mutate_set, rule_from_row
 from fuzzyrules.learners.fh_gbml.pool import classify
 from fuzzyrules.learners.partitions.grid import Grid
-from tests.learners.baselines.cases import decided_hits, firing, random_data, random_table, seeds
+from tests.learners.classic.cases import decided_hits, firing, random_data, random_table, seeds
 
 
 class Start:

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 
 from fuzzyrules import WangMendel
-from tests.learners.baselines.cases import decided_hits, firing, folds, random_table, seeds
+from tests.learners.classic.cases import decided_hits, firing, folds, random_table, seeds
 
 
 @pytest.mark.parametrize(

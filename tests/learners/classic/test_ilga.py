@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fuzzyrules import ILGA
-from fuzzyrules.learners.ilga import _borrow
+from fuzzyrules.learners.ilga.classifier import _borrow
 from fuzzyrules.learners.ilga.intervals import index_rows, random_elements, to_rules
 from fuzzyrules.learners.ilga.voting import count_hits, cover
-from tests.learners.baselines.cases import firing, random_data, random_table, seeds
+from tests.learners.classic.cases import firing, random_data, random_table, seeds
 
 
 def plain_hits(rules, X, y):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from fuzzyrules import FURIA
 from fuzzyrules.learners.base import TrainingSet
@@ -12,7 +13,7 @@ from fuzzyrules.learners.furia.description_length import DescriptionLength
 from fuzzyrules.learners.furia.scans import AT_LEAST, AT_MOST, EQUALS, best_support
 from fuzzyrules.model import Trapezoid
 from fuzzyrules.search.bitsets import to_integer
-from tests.learners.baselines.cases import firing, folds, random_data, random_table, seeds
+from tests.learners.classic.cases import firing, folds, random_data, random_table, seeds
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ def test_the_first_iris_rule_matches_keel():
     base = FURIA(passes=0).fit(*next(folds("iris"))[0]).rule_base_
     rule = base.rules[0]
     (condition,) = rule.conditions
-    assert base.features[condition.feature].name == "petal_length"
+    assert condition.feature == 2  # petal length
     assert condition.terms == (Trapezoid(-np.inf, -np.inf, 1.9, 3.0),)
     assert (base.classes[rule.consequent.index], round(rule.weight, 2)) == ("Iris-setosa", 0.97)
 
@@ -69,10 +70,10 @@ def plain_growth(columns, positive, rows):
         rows = rows & best.holds(columns.values)
 
 
-@given(seeds)
-def test_growing_follows_the_plain_formula(seed):
-    data = random_data(seed)
-    columns, rows = SortedColumns(data), np.random.default_rng(seed).random(70) < 0.8
+@given(seeds, st.sampled_from([70, 70, 300]))
+def test_growing_follows_the_plain_formula(seed, n_rows):
+    data = random_data(seed, rows=n_rows)
+    columns, rows = SortedColumns(data), np.random.default_rng(seed).random(n_rows) < 0.8
     grower = Grower(columns, data.y == 1, 2)
     grown = grower.grow(grower.empty_rule, to_integer(rows))
     assert grown.tests == tuple(plain_growth(columns, data.y == 1, rows))
@@ -158,5 +159,5 @@ def test_prefixes_carry_their_own_certainty_discounted_by_length():
 
 def test_a_row_of_gaps_gets_the_commonest_class():
     X, y = random_table(0)
-    gaps = pd.DataFrame([[None] * X.shape[1]], columns=X.columns)
-    assert FURIA(random_state=0).fit(X, y).predict(gaps) == np.bincount(y).argmax()
+    blank = pd.DataFrame([[None] * X.shape[1]], columns=X.columns)
+    assert FURIA(random_state=0).fit(X, y).predict(blank) == np.bincount(y).argmax()

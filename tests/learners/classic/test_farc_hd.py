@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 
 from fuzzyrules import FARCHD
 from fuzzyrules.learners.farc_hd.candidates import Miner
-from fuzzyrules.learners.farc_hd.chc import fitness
+from fuzzyrules.learners.farc_hd.chc import Population, evaluate
 from fuzzyrules.learners.farc_hd.prescreening import prescreen
 from fuzzyrules.learners.farc_hd.selection import label_genes, pose
 from fuzzyrules.learners.partitions.firing import ANY
 from fuzzyrules.learners.partitions.grid import Grid
-from tests.learners.baselines.cases import firing, folds, random_data, random_table, seeds
+from tests.learners.classic.cases import firing, folds, random_data, random_table, seeds
 
 
 @pytest.mark.parametrize(
@@ -81,14 +81,14 @@ def plain_fitness(rules, data, n_prescreened, penalty):
     for conditions, c, weight in rules:
         scores[c] += weight * firing(conditions, data.X)
     fired = scores.any(axis=0)
-    gaps = (~fired).sum() + data.n_classes - len({c for _, c, _ in rules})
+    uncovered = (~fired).sum() + data.n_classes - len({c for _, c, _ in rules})
     size = n_prescreened / (n_prescreened - len(rules) + 1)
-    return 100 * (fired & (scores.argmax(axis=0) == data.y)).mean() - penalty * size - 5 * gaps
+    return 100 * (fired & (scores.argmax(axis=0) == data.y)).mean() - penalty * size - 5 * uncovered
 
 
-@given(seeds, st.floats(0, 1))
-def test_the_fitness_follows_the_plain_formula(seed, share_on):
-    data, rng = random_data(seed), np.random.default_rng(seed)
+@given(seeds, st.floats(0, 1), st.sampled_from([70, 70, 1700]))
+def test_the_fitness_follows_the_plain_formula(seed, share_on, rows):
+    data, rng = random_data(seed, rows=rows), np.random.default_rng(seed)
     grid = Grid(data, [5])
     rules, _ = FARCHD()._mine_and_prescreen(grid, data.n_classes)
     genes = label_genes(grid)
@@ -98,8 +98,9 @@ def test_the_fitness_follows_the_plain_formula(seed, share_on):
         for (labels, c, weight), is_on in zip(rules, switches, strict=True)
         if is_on
     ]
-    found = fitness(pose(grid, rules), switches.astype(np.uint8), shifts, 0.15)
-    assert found == pytest.approx(plain_fitness(tuned, data, len(rules), 0.15))
+    people = Population.of(switches.astype(np.uint8)[None], shifts[None])
+    evaluate(pose(grid, rules), people, people.ranking, 0.15)
+    assert people.fitness[0] == pytest.approx(plain_fitness(tuned, data, len(rules), 0.15))
 
 
 def test_the_best_fitness_never_falls():

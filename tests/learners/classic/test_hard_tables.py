@@ -1,4 +1,4 @@
-"""What all six rivals do with tables unlike the paper's, and with bad settings."""
+"""What all six classic learners do with tables unlike the paper's, and with bad settings."""
 
 from types import SimpleNamespace
 
@@ -10,9 +10,9 @@ from sklearn.datasets import make_blobs
 
 from fuzzyrules import make_learner
 from fuzzyrules.errors import InputError
-from tests.learners.baselines.cases import random_table
+from tests.learners.classic.cases import random_table
 
-RIVALS = ("wang-mendel", "farc-hd", "furia", "adaboost", "ilga", "fh-gbml")
+CLASSIC = ("wang-mendel", "farc-hd", "furia", "adaboost", "ilga", "fh-gbml")
 
 
 def held_out_accuracy(name, X, y):
@@ -23,12 +23,12 @@ def leave_free(monkeypatch, n_bytes):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=n_bytes))
 
 
-@pytest.mark.parametrize("name", RIVALS)
+@pytest.mark.parametrize("name", CLASSIC)
 def test_many_classes(name):
     assert held_out_accuracy(name, *make_blobs(600, 6, centers=10, random_state=0)) > 0.7
 
 
-@pytest.mark.parametrize("name", RIVALS)
+@pytest.mark.parametrize("name", CLASSIC)
 def test_only_categories(name):
     X = pd.DataFrame(np.random.default_rng(0).choice(list("pqr"), size=(600, 3)))
     assert held_out_accuracy(name, X, ((X[0] == "q") & (X[1] != "r")).to_numpy()) > 0.95
@@ -42,7 +42,7 @@ def test_starting_rules_are_thinned_on_a_wide_table(name):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", RIVALS)
+@pytest.mark.parametrize("name", CLASSIC)
 @pytest.mark.parametrize("values", [(0.3, 0.1 + 0.2), (0.0, 5e-324), (-1e150, 1e150)])
 def test_extreme_ranges_do_no_harm(name, values):
     rng = np.random.default_rng(0)
@@ -51,7 +51,7 @@ def test_extreme_ranges_do_no_harm(name, values):
     assert held_out_accuracy(name, X, y) > 0.85
 
 
-@pytest.mark.parametrize("name", [name for name in RIVALS if name != "furia"])
+@pytest.mark.parametrize("name", [name for name in CLASSIC if name != "furia"])
 def test_a_table_that_would_exhaust_memory_is_refused(name, monkeypatch):
     leave_free(monkeypatch, 1e6)
     with pytest.raises(InputError, match="GB of memory"):
@@ -66,7 +66,7 @@ def test_farc_hd_refuses_too_many_candidates_and_names_a_remedy(monkeypatch):
     assert make_learner("farc-hd", depth=2, evaluations=0).fit(X, y).rule_base_.n_rules > 0
 
 
-@pytest.mark.parametrize("name", RIVALS)
+@pytest.mark.parametrize("name", CLASSIC)
 def test_every_parameter_is_checked(name):
     for parameter in make_learner(name).get_params().keys() - {"random_state"}:
         with pytest.raises(InputError, match=parameter):

@@ -1,4 +1,4 @@
-"""Tables and plain statements that the rival learners' tests share."""
+"""Tables and plain statements that the classic learners' tests share."""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ seeds = st.integers(0, 2**32)
 
 
 def random_table(seed, rows=70, classes=3):
-    """Overlapping classes, with real numbers, whole numbers, categories, a constant and gaps."""
+    """Overlapping classes, with real and whole numbers, categories, a constant and blanks."""
     rng = np.random.default_rng(seed)
     y = rng.permutation(np.arange(rows) % classes)
     X = pd.DataFrame(

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from fuzzyrules.learners.two_stage.selection import choose_n
+from fuzzyrules.learners.cluster_count import choose_n
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ def test_a_cluster_must_pay_its_price(accuracies, chosen):
 
 def test_the_rule_loads_without_the_learners():
     code = (
-        "import sys, fuzzyrules.learners.two_stage.selection;"
+        "import sys, fuzzyrules.learners.cluster_count;"
         "sys.exit('numba' in sys.modules or 'sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

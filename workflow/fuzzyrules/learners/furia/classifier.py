@@ -1,0 +1,104 @@
+"""FURIA (Hühn and Hüllermeier 2009): RIPPER's rules for each class, with softened edges."""
+
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils._param_validation import Interval, StrOptions
+
+from fuzzyrules.learners.base import RuleClassifier, TrainingSet
+from fuzzyrules.learners.furia.crisp import Comparison, Grower, SortedColumns
+from fuzzyrules.learners.furia.fuzzification import fuzzify
+from fuzzyrules.learners.furia.ripper import Ripper
+from fuzzyrules.learners.furia.scans import AT_LEAST, AT_MOST
+from fuzzyrules.memory import require_memory
+from fuzzyrules.model import Categories, Condition, Rule, RuleBase, Term, Trapezoid, Vote
+from fuzzyrules.model.rules import TNorm
+
+PRIOR_ROWS = 2  # the m of the m-estimate that gives a rule its certainty factor
+
+
+class FURIA(RuleClassifier):
+    """Unordered fuzzy rules whose thresholds come from the data, not from a grid.
+
+    Parameters
+    ----------
+    passes : int, default=2
+        Optimisation passes over each class's rules. With 0, nothing is random or pruned.
+    folds : int, default=3
+        One in this many rows prunes a rule, and the others grow it.
+    min_positives : int, default=2
+        A condition must leave the rule this many rows of its class.
+    tnorm : {"product", "minimum"}, default="product"
+    stretch : bool, default=True
+        Where no rule fires, shorten the rules until one does.
+    random_state : int, optional
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> FURIA(passes=0).fit(X, y).rule_base_.rules[0].conditions[0].terms[0].top_end
+    1.9
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "passes": [Interval(Integral, 0, None, closed="left")],
+        "folds": [Interval(Integral, 2, None, closed="left")],
+        "min_positives": [Interval(Integral, 1, None, closed="left")],
+        "tnorm": [StrOptions({"product", "minimum"})],
+        "stretch": ["boolean"],
+    }
+
+    def __init__(
+        self,
+        passes: int = 2,
+        folds: int = 3,
+        min_positives: int = 2,
+        tnorm: TNorm = "product",
+        stretch: bool = True,
+        random_state: int | None = None,
+    ) -> None:
+        self.passes = passes
+        self.folds = folds
+        self.min_positives = min_positives
+        self.tnorm = tnorm
+        self.stretch = stretch
+        self.random_state = random_state
+
+    def _learn(self, data: TrainingSet, rng: np.random.Generator) -> RuleBase:
+        # Each column's values, their order and their sorted copy.
+        require_memory(32 * data.X.size, "Sorting FURIA's columns", "Use fewer rows or features.")
+        columns = SortedColumns(data)
+        rules = []
+        for c in range(data.n_classes):
+            grower = Grower(columns, data.y == c, self.min_positives)
+            for crisp in Ripper(grower, self.folds, rng).learn(self.passes):
+                conditions = tuple(
+                    _condition(data, columns.features[test.column], test, bound)
+                    for test, bound in fuzzify(crisp.tests, columns, grower.positive).items()
+                )
+                rules.append(self._weighted_rule(data, conditions, c))
+        return data.rule_base(rules, aggregation="sum", tnorm=self.tnorm)
+
+    def _weighted_rule(self, data: TrainingSet, conditions: tuple[Condition, ...], c: int) -> Rule:
+        """The rule with its certainty factor, and those of its prefixes, discounted by length."""
+        tnorm = np.add if self.tnorm == "product" else np.minimum
+        firing = np.exp(tnorm.accumulate([each.log_degree(data.X) for each in conditions]))
+        own_firing = firing[:, data.y == c].sum(axis=1)
+        certainty = (PRIOR_ROWS * data.prior[c] + own_firing) / (PRIOR_ROWS + firing.sum(axis=1))
+        kept = np.arange(1, len(conditions))
+        stretched = certainty[:-1] * (kept + 1) / (len(conditions) + 2)
+        prefix_weights = tuple(stretched.tolist()) if self.stretch else ()
+        return Rule(conditions, Vote(c), float(certainty[-1]), prefix_weights)
+
+
+def _condition(data: TrainingSet, feature: int, test: Comparison, bound: float) -> Condition:
+    term: Term
+    if test.relation == AT_MOST:
+        term = Trapezoid(-np.inf, -np.inf, test.value, bound)
+    elif test.relation == AT_LEAST:
+        term = Trapezoid(bound, test.value, np.inf, np.inf)
+    else:
+        term = Categories.crisp(len(data.features[feature].categories), int(test.value))
+    return Condition(feature, (term,), gap=0.0)

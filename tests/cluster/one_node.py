@@ -32,6 +32,7 @@ ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
+MinJobAge={min_job_age}
 SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=4 RealMemory=8000
@@ -44,12 +45,12 @@ def program(name):
 
 
 @contextmanager
-def running_slurm():
+def running_slurm(min_job_age=300):
     """Yield the environment in which Slurm's commands talk to the private cluster."""
     with ExitStack() as stack:
         # Short, because the path of a Unix socket is limited to about 100 characters.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm-")))
-        environment = _configure(folder)
+        environment = _configure(folder, min_job_age)
 
         def start(name, *arguments):
             log = stack.enter_context((folder / f"{name}.log").open("w"))
@@ -76,7 +77,7 @@ def ask(environment, *command):
     return subprocess.run(command, env=environment, capture_output=True, text=True).stdout.split()
 
 
-def _configure(folder):
+def _configure(folder, min_job_age):
     for name in ("state", "spool", "bin"):
         (folder / name).mkdir()
     (folder / "munge.key").touch(mode=0o600)
@@ -84,7 +85,8 @@ def _configure(folder):
     with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
         ports = {"controller_port": a.getsockname()[1], "node_port": b.getsockname()[1]}
     conf = folder / "slurm.conf"
-    conf.write_text(SLURM_CONF.format(user=getpass.getuser(), folder=folder, **ports))
+    settings = ports | {"user": getpass.getuser(), "folder": folder, "min_job_age": min_job_age}
+    conf.write_text(SLURM_CONF.format(**settings))
     # Snakemake's plugin drops SLURM_CONF before its inner srun, which would then search DNS.
     wrapper = folder / "bin" / "srun"
     wrapper.write_text(

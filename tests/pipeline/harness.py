@@ -2,8 +2,12 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
+import time
+from collections import Counter
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -50,7 +54,7 @@ def run_steps(folder, **settings):
         store_rows(data)
     for numbered in (*schedule.grid.values(), schedule.comparison):
         for batch in numbered.values():
-            make_fits(batch, schedule.work, attempt=1)
+            make_fits(batch)
     scores, failures = schedule.work / "scores.json", schedule.work / "grid_failures.json"
     gather_grid(plan.outdir, list(plan.grid), failures)
     score(
@@ -99,6 +103,36 @@ def run(folder, *args, succeeds=True, **environment):
     assert (done.returncode == 0) == succeeds, done.stdout
     assert "Traceback" not in done.stdout
     return done.stdout
+
+
+@contextmanager
+def started(folder, *args):
+    """A run in a process group of its own, which does not outlive the block."""
+    with subprocess.Popen(
+        command(*args, "--cores", "1"),
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+        # Tests started in a shell's background inherit an order to ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def wait_for(process, path):
+    while process.poll() is None and not path.exists():
+        time.sleep(0.02)
+
+
+def jobs(output):
+    """How many jobs of each rule a run announced."""
+    counts = {rule: int(n) for rule, n in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
+    return Counter({rule: n for rule, n in counts.items() if rule not in ("all", "total")})
 
 
 def code_blocks(page, language):

@@ -93,7 +93,7 @@ def test_the_fits_given_up_after_a_time_out_do_not_depend_on_the_jobs(tmp_path, 
     claim(schedule.plan.outdir)
     store_rows(schedule.plan.datasets["iris"])
     for batch in reversed(schedule.comparison.values()):  # late splits may well be fitted first
-        make_fits(batch, schedule.work, attempt=1)
+        make_fits(batch)
     assert not newly_fitted(tmp_path, **settings)
     results = run_steps(tmp_path, **settings)
     assert results.comparison["split"].tolist() == [0]
@@ -108,15 +108,6 @@ def test_a_fit_that_lacked_memory_is_tried_again_and_one_that_raised_is_not(tmp_
     (tmp_path / "more memory").touch()
     assert newly_fitted(tmp_path, learners=learners) == ["all", "split0", "split1"]
     assert set(run_steps(tmp_path, learners=learners).failures["learner"]) == {"raise"}
-
-
-def test_want_of_memory_fails_the_job_for_as_long_as_it_will_be_retried(tmp_path):
-    schedule = Schedule(make_plan(tmp_path, learners=[fussy(tmp_path, "starve")]))
-    schedule.start(retries=2)
-    store_rows(schedule.plan.datasets["iris"])
-    with pytest.raises(InputError, match="starve lacked memory"):
-        make_fits(schedule.comparison["1"], schedule.work, attempt=2)
-    assert make_fits(schedule.comparison["1"], schedule.work, attempt=3)
 
 
 def test_a_spawned_worker_gives_the_same_fits(tmp_path, monkeypatch):

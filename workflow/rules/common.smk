@@ -1,5 +1,7 @@
 # Paths, and the functions that look a job's wildcards up in the plan.
 
+import re
+
 from fuzzyrules.data.catalog import BUILT_IN
 from fuzzyrules.pipeline import resources as needs
 from fuzzyrules.pipeline.schedule import FAMILIES, compiled_note
@@ -11,21 +13,19 @@ OUT = plan.outdir
 LOGS = OUT / "logs"
 WORK = schedule.work
 DATASETS = list(plan.datasets.values())
+N_FITS = plan.count_fits()
 TABLE, FIGURE = (".csv", ".md", ".tex"), (".png", ".pdf")
 FIRST = 10**7  # a priority above that of any batch
 
 
 wildcard_constraints:
     source="[^/]+",
-    dataset="[^/]+",
+    dataset="|".join(map(re.escape, plan.datasets)),
     batch=r"\d+",
 
 
 def batch(wildcards):
-    batches = (
-        schedule.grid[wildcards.dataset] if "dataset" in wildcards.keys() else schedule.comparison
-    )
-    return batches[wildcards.batch]
+    return schedule.grid.get(wildcards.get("dataset"), schedule.comparison)[wildcards.batch]
 
 
 def batch_inputs(wildcards):
@@ -76,6 +76,3 @@ def minutes(wildcards, attempt):
     if source := wildcards.get("source"):
         return needs.minutes(schedule.sources[source], attempt)
     return needs.minutes(DATASETS, attempt, N_FITS)
-
-
-N_FITS = plan.count_fits()

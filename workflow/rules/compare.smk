@@ -18,7 +18,6 @@ rule compile:
     params:
         learners=lambda wildcards: FAMILIES[wildcards.family],
         cached=lambda wildcards: compiled_note(wildcards.family),
-        work=WORK,
     script:
         "../scripts/compile.py"
 
@@ -41,7 +40,6 @@ rule fit_learners:
         attempt=lambda wildcards, attempt: attempt,
     params:
         fits=batch,
-        work=WORK,
     script:
         "../scripts/fit.py"
 

@@ -18,7 +18,6 @@ rule fetch:
         runtime=minutes,
     params:
         datasets=lambda wildcards: schedule.sources[wildcards.source],
-        work=WORK,
     script:
         "../scripts/store_rows.py"
 

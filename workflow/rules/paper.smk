@@ -19,7 +19,6 @@ rule fit_grid:
         attempt=lambda wildcards, attempt: attempt,
     params:
         fits=batch,
-        work=WORK,
     script:
         "../scripts/fit.py"
 
@@ -93,8 +92,7 @@ rule table3:
 rule table4:
     """The two-stage method against its competitors."""
     input:
-        lambda wildcards: rules.gather.output,
-        schedule.plan_input,
+        lambda wildcards: rules.gather.input + rules.gather.output,
     output:
         multiext(f"{OUT}/tables/table4", *TABLE),
     log:

@@ -49,3 +49,26 @@ rule report:
         outdir=OUT,
     script:
         "../scripts/report.py"
+
+
+rule table_or_figure:
+    """One of the report's tables or figures, when it is asked for by name."""
+    input:
+        rules.gather.input,
+        rules.gather.output,
+    output:
+        OUT / "{folder,tables|figures}/{name,[^/]+}.{suffix,csv|md|tex|png|pdf}",
+    log:
+        LOGS / "{folder}/{name}.{suffix}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=mem_mb,
+        runtime=minutes,
+    params:
+        outdir=OUT,
+    script:
+        "../scripts/table_or_figure.py"
+
+
+ruleorder: table2 > table3 > table4 > accuracy_vs_n > table_or_figure

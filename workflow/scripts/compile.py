@@ -1,12 +1,11 @@
 """The rule compile."""
 
-from fuzzyrules.pipeline.jobs import finish, logged
+from fuzzyrules.pipeline.jobs import leave_note, running
 from fuzzyrules.pipeline.warm_up import compile_kernels
 
-snakemake = globals()["snakemake"]
-params = snakemake.params
-with logged(snakemake.log[0]):
+with running(globals()["snakemake"]) as job:
+    params = job.params
     compile_kernels(params.learners)
     if params.cached:
         params.cached.touch()
-    finish(snakemake.output[0], params.work)
+    leave_note(job)

@@ -1,11 +1,12 @@
 """The rules fit_grid and fit_learners."""
 
+from fuzzyrules.errors import InputError
 from fuzzyrules.pipeline.fit_job import make_fits
-from fuzzyrules.pipeline.jobs import finish, logged
+from fuzzyrules.pipeline.jobs import leave_note, running, will_be_retried
 
 if __name__ == "__main__":  # on macOS and Windows the worker imports this file again
-    snakemake = globals()["snakemake"]
-    params = snakemake.params
-    with logged(snakemake.log[0]):
-        lacked_memory = make_fits(params.fits, params.work, snakemake.resources.attempt)
-        finish(snakemake.output[0], params.work, unfinished=lacked_memory)
+    with running(globals()["snakemake"]) as job:
+        starved = make_fits(job.params.fits)
+        if starved and will_be_retried(job):
+            raise InputError(f"{starved.pop().name} lacked memory, so its job asks for more")
+        leave_note(job, unfinished=bool(starved))

@@ -3,10 +3,8 @@
 from pathlib import Path
 
 from fuzzyrules.pipeline.gather import gather
-from fuzzyrules.pipeline.jobs import logged
+from fuzzyrules.pipeline.jobs import running
 
-snakemake = globals()["snakemake"]
-params = snakemake.params
-with logged(snakemake.log[0]):
-    scores, grid_failures = Path(snakemake.input.scores), Path(snakemake.input.grid_failures)
-    gather(params.outdir, params.run, params.inputs, scores, grid_failures)
+with running(globals()["snakemake"]) as job:
+    scores, grid_failures = Path(job.input.scores), Path(job.input.grid_failures)
+    gather(job.params.outdir, job.params.run, job.params.inputs, scores, grid_failures)

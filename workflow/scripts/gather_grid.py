@@ -3,9 +3,7 @@
 from pathlib import Path
 
 from fuzzyrules.pipeline.gather import gather_grid
-from fuzzyrules.pipeline.jobs import logged
+from fuzzyrules.pipeline.jobs import running
 
-snakemake = globals()["snakemake"]
-params = snakemake.params
-with logged(snakemake.log[0]):
-    gather_grid(params.outdir, params.grid, Path(snakemake.output.failures))
+with running(globals()["snakemake"]) as job:
+    gather_grid(job.params.outdir, job.params.grid, Path(job.output.failures))

@@ -1,8 +1,7 @@
 """The rule report."""
 
-from fuzzyrules.pipeline.jobs import logged
+from fuzzyrules.pipeline.jobs import running
 from fuzzyrules.report.write import write_all
 
-snakemake = globals()["snakemake"]
-with logged(snakemake.log[0]):
-    write_all(snakemake.params.outdir, skip=snakemake.input.paper)
+with running(globals()["snakemake"]) as job:
+    write_all(job.params.outdir, skip=job.input.paper)

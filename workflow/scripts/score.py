@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from fuzzyrules.pipeline.jobs import logged
+from fuzzyrules.pipeline.jobs import running
 from fuzzyrules.pipeline.score import score
 
-snakemake = globals()["snakemake"]
-params = snakemake.params
-with logged(snakemake.log[0]):
+with running(globals()["snakemake"]) as job:
+    params = job.params
     params.metric_code.make_importable()
-    rest = Path(snakemake.output.rest)
+    rest = Path(job.output.rest)
     score(params.outdir, params.datasets, params.learners, params.recorded, params.metrics, rest)

@@ -1,12 +1,10 @@
 """The rules fetch and read."""
 
-from fuzzyrules.pipeline.jobs import finish, logged
+from fuzzyrules.pipeline.jobs import leave_note, running
 from fuzzyrules.pipeline.prepare import store_rows
 
-snakemake = globals()["snakemake"]
-params = snakemake.params
-with logged(snakemake.log[0]):
-    for data in params.datasets:
+with running(globals()["snakemake"]) as job:
+    for data in job.params.datasets:
         store_rows(data)
-    missing = not all(data.is_stored() for data in params.datasets)
-    finish(snakemake.output[0], params.work, unfinished=missing)
+    missing = not all(data.is_stored() for data in job.params.datasets)
+    leave_note(job, unfinished=missing)

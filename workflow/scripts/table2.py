@@ -1,10 +1,8 @@
 """The rule table2."""
 
 from fuzzyrules.pipeline.gather import grid_results
-from fuzzyrules.pipeline.jobs import logged
+from fuzzyrules.pipeline.jobs import running
 from fuzzyrules.report.paper import write_table2
 
-snakemake = globals()["snakemake"]
-params = snakemake.params
-with logged(snakemake.log[0]):
-    write_table2(grid_results(params.outdir, params.config, params.datasets))
+with running(globals()["snakemake"]) as job:
+    write_table2(grid_results(job.params.outdir, job.params.config, job.params.datasets))

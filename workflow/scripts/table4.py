@@ -1,9 +1,8 @@
 """The rule table4."""
 
-from fuzzyrules.pipeline.jobs import logged
+from fuzzyrules.pipeline.jobs import running
 from fuzzyrules.report.paper import write_table4
 from fuzzyrules.results.folder import Results
 
-snakemake = globals()["snakemake"]
-with logged(snakemake.log[0]):
-    write_table4(Results.load(snakemake.params.outdir))
+with running(globals()["snakemake"]) as job:
+    write_table4(Results.load(job.params.outdir))

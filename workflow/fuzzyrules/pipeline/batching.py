@@ -53,10 +53,9 @@ def batches(entries: Mapping[Series, "Entry"], fits_per_job: int | None) -> list
 def likely_seconds(series: Series) -> float:
     """A rough guess at one fit's time."""
     seconds = (0.01 + 6e-6 * series.data.likely_cells) * (1 if series.counts else 2)
-    if _is_foreign(series) and not series.counts:
-        seconds = max(seconds, OWN_FIT_SECONDS)
-    grid = series.settings.get("grid")
-    return seconds * (4 * math.prod(map(len, grid.values())) if grid else 1)
+    if grid := series.settings.get("grid"):
+        seconds *= 4 * math.prod(map(len, grid.values()))  # five fits on four fifths of the rows
+    return max(seconds, OWN_FIT_SECONDS) if _is_foreign(series) and not series.counts else seconds
 
 
 def _deal(group: list[Series], entry: "Entry", most: int | None) -> Iterator[Batch]:

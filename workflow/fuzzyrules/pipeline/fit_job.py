@@ -6,17 +6,15 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 
-from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation.clock import Clock
 from fuzzyrules.evaluation.supervisor import Failure, Record, Worker
 from fuzzyrules.pipeline.batching import Batch
 from fuzzyrules.pipeline.store import Fit, Series
 
 
-def make_fits(batch: Batch, work: Path, attempt: int) -> bool:
-    """Whether a fit lacked memory. If Snakemake would retry the job with more, that is an error."""
+def make_fits(batch: Batch) -> set[Series]:
+    """Returns the series that had to be given up for want of memory."""
     # Snakemake limits the other libraries' threads.
     os.environ.setdefault("NUMBA_NUM_THREADS", os.environ.get("OMP_NUM_THREADS", "1"))
     fits = [(series, fit) for series, fit in batch.missing() if series.data.is_stored()]
@@ -32,9 +30,7 @@ def make_fits(batch: Batch, work: Path, attempt: int) -> bool:
             print(f"{series.name} on {series.data.name}, {fit}: {outcome}", flush=True)
             if record.get("kind") == Failure.MEMORY:
                 starved.add(series)
-    if starved and attempt <= int((work / "retries").read_text()):
-        raise InputError(f"{starved.pop().name} lacked memory; its job is tried again with more")
-    return bool(starved)
+    return starved
 
 
 def _load(series: Series, fit: Fit) -> Callable[[Clock], Record]:

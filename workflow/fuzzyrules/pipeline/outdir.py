@@ -84,9 +84,11 @@ def publishing(outdir: Path) -> Iterator[Callable[[Path, str], None]]:
 
 
 def lacks_files(outdir: Path) -> bool:
-    """Whether an output has been deleted that Snakemake does not know of."""
+    """Whether an output has been deleted that Snakemake would not miss."""
     of_report = outdir / ".report-files.json"
     names = [*_noted(outdir), *(json.loads(of_report.read_bytes()) if of_report.exists() else [])]
+    names += [f"{name}.csv" for name in TABLES if (outdir / "run.json").exists()]
+    names += FILES if (outdir / "report.html").exists() else ()
     return not all((outdir / name).exists() for name in names)
 
 

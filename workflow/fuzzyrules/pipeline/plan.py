@@ -150,6 +150,8 @@ class Plan:
 
     def _files(self, entry: Dataset) -> list[Path]:
         folder = self.folders.get("datasets", Path())
+        if folder.is_relative_to(Path.cwd()):  # for shorter messages
+            folder = folder.relative_to(Path.cwd())
         if entry.partitions:
             return list(chain(*find_pairs(folder / entry.partitions.expanduser())))
         paths = [folder / path.expanduser() for path in (entry.path, entry.test_path) if path]

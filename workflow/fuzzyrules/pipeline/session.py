@@ -1,6 +1,7 @@
 """One run of Snakemake, from its config to its last words. All use of its `workflow` is here."""
 
 import logging
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -10,6 +11,7 @@ from typing import Any
 from snakemake.settings.enums import Quietness
 
 from fuzzyrules.errors import InputError
+from fuzzyrules.files import cache_folder
 from fuzzyrules.pipeline import messages, outdir
 from fuzzyrules.pipeline.checks import check_comparison
 from fuzzyrules.pipeline.loading import check_config, source_folders
@@ -42,6 +44,10 @@ class Session:
             self._progress = Progress(self.schedule)
         self._started = (self.schedule.work / "retries").stat().st_mtime  # by the disk's own clock
         self._drop_default_rate_limit()
+        if not cache_folder():
+            stand_in = str(self.schedule.work.absolute() / "cache")
+            os.environ.update(NUMBA_CACHE_DIR=stand_in, MPLCONFIGDIR=stand_in)
+            print(f"Your cache folder cannot be written, so this run uses {stand_in}.")
         if Quietness.REASON in self._workflow.output_settings.quiet:  # as in our default profile
             for handler in logger.handlers:
                 if getattr(handler, "stream", None) in (sys.stdout, sys.stderr):

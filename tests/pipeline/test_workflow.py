@@ -1,0 +1,162 @@
+"""The workflow as a user meets it. Each job starts a Python, so these experiments are tiny."""
+
+import json
+import re
+import shutil
+import signal
+
+import pandas as pd
+
+from fuzzyrules.results.folder import Results
+from tests.pipeline.harness import (
+    code_blocks,
+    jobs,
+    run,
+    run_steps,
+    started,
+    stored_fits,
+    wait_for,
+    write_config,
+)
+from tests.support import mixed_table
+
+NOTHING = "Nothing to be done"
+SCORES = "results/comparison.csv"
+
+
+def test_the_docs_example_runs_to_a_report_and_reruns_only_what_changes(tmp_path):
+    project = tmp_path / "my project"
+    project.mkdir()
+    module = project / "my_methods.py"
+    module.write_text(code_blocks("own-method.md", "python")[0])
+    (project / "mine.yaml").write_text(code_blocks("own-method.md", "yaml")[0])
+    args = ("--configfile", "my project/mine.yaml", "--cores", "2")
+
+    output = run(tmp_path, *args)
+    results = Results.load(tmp_path / "results-mine")
+    assert "This run makes 22 fits" in output
+    assert "rule fit_learners" not in output
+    assert (results.outdir / "summary.txt").read_text().strip() in output
+    assert "Report: results-mine/report.html" in output
+    assert results.failures.empty
+    assert results.comparison.groupby("learner")["accuracy"].mean().gt(0.7).tolist() == [True] * 4
+    assert set(results.grid["method"]) == {"birch"}
+    assert len(list(results.outdir.glob("models/iris/*.json"))) == 3
+    assert "prototypes" in (results.outdir / "report.html").read_text()
+
+    assert NOTHING in run(tmp_path, *args)
+    assert {"fit_grid", "fit_learners", "table3"} <= set(
+        re.findall(r'label = "(\w+)"', run(tmp_path, *args, "--rulegraph"))
+    )
+    module.write_text(module.read_text().replace("2000", "1000"))
+    due = jobs(run(tmp_path, *args, "-n"))
+    assert (due["fit_learners"], due["fit_grid"]) == (2, 0)
+
+    module.write_text(code_blocks("own-method.md", "python")[0])
+    (results.outdir / "figures/trade_off.pdf").unlink()
+    due = jobs(run(tmp_path, *args, "-n"))
+    assert (due["report"], due["fit_learners"]) == (1, 0)
+
+
+def test_a_table_or_figure_builds_only_what_it_needs_and_follows_the_config(tmp_path):
+    settings = {"datasets": ["iris", "wine"], "clustering": ["km"], "learners": ["cart"]}
+    write_config(tmp_path, **settings)
+    figure = jobs(run(tmp_path, "results/figures/accuracy_vs_n_wine.pdf", "-n"))
+    assert (figure["fetch"], figure["fit_grid"], figure["fit_learners"]) == (1, 1, 0)
+    assert jobs(run(tmp_path, "results/figures/trade_off.png", "-n"))["table_or_figure"] == 1
+
+    table = tmp_path / "results/tables/table3.csv"
+    run(tmp_path, "results/tables/table3.tex")
+    first, fits = table.read_text(), stored_fits(tmp_path / "results/work/store")
+    assert {path.parts[-4] for path in fits} == {"km-grid"}
+    assert NOTHING in run(tmp_path, "results/tables/table3.tex")
+
+    shutil.rmtree(tmp_path / ".snakemake")
+    write_config(tmp_path, **settings, seeds=1, fits_per_job=1)
+    assert jobs(run(tmp_path, "results/tables/table3.tex")) == {"table3": 1}
+    assert table.read_text() != first
+
+
+def test_remarks_are_shown_and_a_missing_set_is_tried_again(tmp_path):
+    table = pd.concat(mixed_table(), axis=1)
+    own = tmp_path / "fruit {1} & 5%.xlsx"
+    table.assign(id=range(len(table))).to_excel(own, index=False)
+    datasets = [{"name": "fruit", "path": own.name, "target": "fruit"}, "cryotherapy"]
+    write_config(tmp_path, datasets=datasets, learners=["majority"])
+    no_home = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(own / "home"))
+    output = run(tmp_path, FUZZYRULES_DATA="", **no_home)
+    assert "Missing: cryotherapy" in output
+    assert re.search("^fruit: Left out column 'id'", output, re.MULTILINE)
+    assert len([line for line in output.splitlines() if "cache" in line.lower()]) == 1
+    assert list(Results.load(tmp_path / "results").datasets) == ["fruit"]
+
+    own.touch()
+    due = jobs(run(tmp_path, "-n"))
+    assert (due["fetch"], due["read"], due["report"]) == (1, 0, 1)
+
+
+def test_a_fit_that_lacked_memory_gets_more_in_the_same_run(tmp_path):
+    (tmp_path / "needy.py").write_text(
+        "import os, signal\n"
+        "from sklearn.dummy import DummyClassifier\n"
+        "class Needy(DummyClassifier):\n"
+        "    def fit(self, X, y):\n"
+        "        with open('tries', 'a') as file: file.write('x')\n"
+        "        if os.path.getsize('tries') < 3: os.kill(os.getpid(), signal.SIGKILL)\n"
+        "        return super().fit(X, y)\n"
+    )
+    write_config(tmp_path, learners=[{"name": "needy", "import": "needy.Needy"}], seeds=1)
+    assert "needy lacked memory" in run(tmp_path, SCORES, "--retries", "1")
+    assert len(pd.read_csv(tmp_path / SCORES)) == 1
+
+
+def test_a_second_run_into_an_outdir_is_refused_until_the_first_is_dead(tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    for folder in (first, second):
+        folder.mkdir()
+    (first / "stuck.py").write_text("import time\ntime.sleep(600)")
+    write_config(first, learners=[{"name": "stuck", "import": "stuck.Stuck"}])
+    write_config(second, learners=["majority"], outdir=str(first / "results"))
+    with started(first, SCORES) as process:
+        wait_for(process, first / "results/logs/fit_learners/1.log")
+        refusal = run(second, str(first / SCORES), succeeds=False)
+        assert refusal.splitlines()[-1].startswith("Error: Another run is writing to")
+        process.send_signal(signal.SIGKILL)  # Snakemake alone: its job lives on
+        process.wait()
+        run(second, str(first / SCORES))
+        process.communicate(timeout=30)  # which ends when the job has let go of the pipe
+    assert set(pd.read_csv(first / SCORES)["learner"]) == {"majority"}
+
+
+def test_a_folder_of_version_0_1_is_taken_over_and_the_users_files_stay(tmp_path):
+    folder = tmp_path / "results"
+    ours = ["models/iris/dropped.txt", "work/scores/iris.json"]
+    theirs = ["models/iris/notes.txt", "figures/mine.png", "tables/mine.tex", "work/mine.txt"]
+    contents = dict.fromkeys([*ours, *theirs, "work/fuzzyrules.txt", "work/receipts/a.txt"], "")
+    for name, text in (contents | {"work/published/iris.json": json.dumps(ours)}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    run_steps(tmp_path, learners=["majority"])
+    assert {name for name in contents if (folder / name).exists()} == {
+        *theirs,
+        "work/fuzzyrules.txt",
+    }
+
+
+def test_a_wrong_key_is_one_line(tmp_path):
+    write_config(tmp_path, seed=3)
+    output = run(tmp_path, succeeds=False)
+    assert output.endswith("Error: config.yaml: there is no key 'seed'; did you mean 'seeds'?\n")
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_file_that_cannot_be_used_stops_the_run_with_its_cause(tmp_path):
+    pd.concat(mixed_table(), axis=1).to_csv(tmp_path / "own.csv", index=False)
+    write_config(tmp_path, datasets=[{"path": "own.csv", "target": "friut"}], learners=["majority"])
+    output = run(tmp_path, succeeds=False)
+    assert re.search(r"Error: own.csv.*friut.*\nFinished fits are kept", output)
+
+
+def test_the_workflow_passes_the_linter_and_that_writes_no_result(tmp_path):
+    run(tmp_path, "--lint")
+    assert not (tmp_path / "results").exists()

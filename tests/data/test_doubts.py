@@ -42,7 +42,9 @@ def test_a_measurement_stays_although_the_rows_are_sorted_by_it(load, name, cell
     assert load({name: cells}).X[name].tolist() == list(cells)
 
 
-@pytest.mark.parametrize("cells", [np.arange(1, N + 1), rng.integers(100_000, 999_999, N)])
+@pytest.mark.parametrize(
+    "cells", [np.arange(1, N + 1), [f"{n:06}" for n in rng.integers(0, 1e6, N)]]
+)
 def test_numbers_that_may_be_ids_or_measurements_stop(load, cells):
     with pytest.raises(InputError, match=r"column 'tag'.*'ignore'.*'keep'"):
         load({"tag": cells})
@@ -65,7 +67,7 @@ def test_dates_saved_as_numbers_are_dates(load, name, cells):
 
 
 @pytest.mark.parametrize(
-    ("code", "others"), [(-999, NOISE), (999, [70, 95, 140]), (99, [1, 2, 5]), (-99.9, [0, 450.5])]
+    ("code", "others"), [(-999, NOISE), (999, [50, 95, 400]), (99, [1, 2, 5]), (-99.9, [0, 450.5])]
 )
 def test_an_undeclared_code_for_missing_values_stops(load, code, others):
     cells = np.where(np.arange(N) % 10 == 3, code, np.resize(others, N))
@@ -80,8 +82,15 @@ def test_a_wide_range_is_no_fault(load, cells):
     assert load({"x": cells}).remarks() == []
 
 
-def test_a_cell_far_from_the_rest_is_named(load):
-    (remark,) = load({"x": np.where(np.arange(N) == 7, 1e6, NOISE)}).remarks()
+@pytest.mark.parametrize(("code", "top"), [(-1, 90), (999, 900)])
+def test_a_likely_code_close_to_the_other_values_is_mentioned(load, code, top):
+    (remark,) = load({"x": [code, *np.linspace(18, top, 14).astype(int)]}).remarks()
+    assert f"{code} may be a code" in remark
+
+
+@pytest.mark.parametrize("others", [NOISE, np.arange(N) % 5])
+def test_a_cell_far_from_the_rest_is_named(load, others):
+    (remark,) = load({"x": np.where(np.arange(N) == 7, 1e6, others)}).remarks()
     assert "'1000000.0' in line 9" in remark
 
 

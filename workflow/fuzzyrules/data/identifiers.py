@@ -29,7 +29,7 @@ _MEASURE = re.compile(
     r"\b(years?|weeks?|days?|hours?|time|age|dose|temp(erature)?|price|cost|income|salary|revenue"
     r"|sales|amount|value|balance|pop(ulation)?|area|size|weight|mass|count|total|gnp|gdp)\b"
 )
-_DATE_NAME = re.compile(r"date\b|\b(date|datum|fecha|dob|born|birthday|timestamp)|ed (at|on)$")
+_DATE_NAME = re.compile(r"(?<!to )(?<!candi)date\b|\b(datum|fecha|dob|born|timestamp)|ed (at|on)$")
 _EVENT_NAME = re.compile(r"\b(day|time|when|visit|start|end|birth|admi\w+|discharged?|created)$")
 
 
@@ -68,8 +68,8 @@ def numbers_rows(column: Column, values: np.ndarray, *, is_first: bool) -> bool:
         return counts or (len(seen) >= 0.8 * rows >= 8 and bool(np.median(seen) >= 1e5))
     if _MEASURE.search(words_of(column.name)):
         return False
-    is_long = rows >= 30 and seen[0] >= 1e5 and len(f"{seen[0]:.0f}") == len(f"{seen[-1]:.0f}")
-    if counts or (is_long and ties <= rows / 50 and (seen % 10 != 0).mean() > 0.5):
+    is_long = rows >= 30 and ties <= rows / 50 and seen[-1] >= 1e5 and (seen % 10 > 0).mean() > 0.5
+    if counts or (is_long and len({len(c) for c in column.counts if not is_missing(c)}) == 1):
         raise InputError(
             f"column {column.name!r} has another whole number in nearly every row; list it under "
             "the option 'ignore' if it is an id, or under the option 'keep' if it is a measurement"

@@ -150,7 +150,8 @@ class _Sieve:
         is_footer = len(marked) == len(found) and marked[0] == rows[-len(marked)]
         is_footer &= list(found) not in (["Max"], ["Min"])  # alone, these are names
         is_sparse = is_total and self.grid.counts[marked].max() < np.median(self.grid.counts[rows])
-        is_likely = marked[-1] == rows[-1] or (is_total and is_bare and len(marked) < 10)
+        is_rare = len(marked) < (10 if is_total else min(5, len(rows) / 25))
+        is_likely = marked[-1] == rows[-1] or (is_bare and is_rare)
         if column not in header.text_columns or (is_bare and (is_footer or is_sparse)):
             self.leave_out(marked, "total or other summary")
         elif is_strict and is_likely and 1 - is_total < len(marked) <= len(rows) / 5:

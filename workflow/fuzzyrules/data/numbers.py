@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from fuzzyrules.data.cells import MISSING, abridged, is_missing_number, readings, split_unit
 from fuzzyrules.data.source import Column, Reading, Source
 
-_CODE = re.compile(r"-?(9+[789](\.9+)?|777+|888+)|-9")
+_CODE = re.compile(r"-?(9+[789](\.9+)?|777+|888+)|-[19]")
 _FAR = 30
 _ADVICE = "list a false value under the option 'gaps', or else the column under the option 'keep'"
 
@@ -110,23 +110,30 @@ def check_extremes(column: Column, values: np.ndarray) -> None:
     distinct = np.unique(values)
     distinct = distinct[~np.isnan(distinct)]
     for end in distinct[[0, -1]] if len(distinct) > 2 else ():
-        if not _CODE.fullmatch(f"{end:.15g}") or (abs(end) < 100 and (values == end).sum() < 2):
-            continue
-        rest = distinct[np.abs(distinct - end) > 2]  # 997 and 998 may stand beside 999
-        if len(rest) > 1 and (np.abs(rest - end).min() > 2 * np.ptp(rest) or end < 0 <= rest[0]):
-            cell = column.cells[int(np.argmax(values == end))].as_py()
-            raise column.fault(cell, f"looks like a code for a missing value; {_ADVICE}")
-    if len(distinct) <= 10:
+        if _CODE.fullmatch(f"{end:.15g}"):
+            _check_code(column, values, end, distinct)
+    if len(distinct) < 5:
         return
-    if distinct[0] == -1 and distinct[1] > 0 and (values == -1).sum() > 2:
-        column.note(f"-1 is its only value that is not positive; {_ADVICE}")
-    tenth, middle = len(distinct) // 10, distinct[len(distinct) // 2]
+    tenth, middle = max(len(distinct) // 10, 1), distinct[len(distinct) // 2]
     reach = _FAR * (distinct[-tenth - 1] - distinct[tenth])
-    if np.ptp(distinct[[0, -1]]) <= reach:
+    if distinct[-1] - distinct[0] > reach:
+        far = (distance := np.abs(values - middle)) > reach
+        # A long tail thins out by degrees; a slip stands alone.
+        if far.any() and distance[far].min() > 10 * np.nanmax(distance[~far]):
+            cells = abridged(column.cells.filter(far).to_pylist(), 5)
+            place = f"{column.grid.row_word} {abridged(column.lines[far], 5)}"
+            column.note(f"far from the other values: {cells} in {place}; {_ADVICE}")
+
+
+def _check_code(column: Column, values: np.ndarray, code: float, distinct: np.ndarray) -> None:
+    rest = distinct[np.abs(distinct - code) > 2]  # 997 and 998 may be codes too
+    count = (values == code).sum()
+    if len(rest) < 2 or (abs(code) < 100 and count < 2):
         return
-    far = (distance := np.abs(values - middle)) > reach
-    # A long tail thins out by degrees; a slip stands alone.
-    if far.any() and distance[far].min() > 10 * np.nanmax(distance[~far]):
-        cells = abridged(column.cells.filter(far).to_pylist(), 5)
-        place = f"{column.grid.row_word} {abridged(column.lines[far], 5)}"
-        column.note(f"far from the other values: {cells} in {place}; {_ADVICE}")
+    cell = column.cells[int(np.argmax(values == code))].as_py()
+    # 99 may well be real, and 99999 is often where an amount was cut off.
+    room = np.ptp(rest) * (1 if 100 < abs(code) < 10_000 else 2)
+    if code != -1 and (np.abs(rest - code).min() > room or code < 0 <= rest[0]):
+        raise column.fault(cell, f"looks like a code for a missing value; {_ADVICE}")
+    if count > 2 and (abs(code) > 100 or (code == -1 and distinct[1] > 0 and len(rest) > 10)):
+        column.note(f"{cell} may be a code for a missing value; {_ADVICE}")

@@ -10,6 +10,7 @@ from fuzzyrules import InputError
 from fuzzyrules.evaluation import splits
 from fuzzyrules.evaluation.leakage import find_copies
 from fuzzyrules.pipeline.user_files import read_user_files
+from tests.pipeline.harness import run_steps
 
 rng = np.random.default_rng(0)
 NOISE = pd.DataFrame(rng.normal(size=(150, 4)).round(2), columns=list("abcd"))
@@ -122,3 +123,11 @@ def test_the_test_rows_may_be_another_sheet(tmp_path):
         read_user_files([path, path], None, {}, {"sheet": "train"})
     data, _ = read_user_files([path], None, {}, {"sheet": "train"}, test_sheet="test")
     assert data.roles["test"].tolist() == [False] * 80 + [True] * 70
+
+
+def test_a_run_stops_if_its_test_path_is_the_training_file(tmp_path):
+    path = str(tmp_path / "rows.csv")
+    NOISE.to_csv(path, index=False)
+    datasets = [{"path": path, "test_path": path}]
+    with pytest.raises(InputError, match="150 of the 150 test rows"):
+        run_steps(tmp_path, datasets=datasets, clustering=[], learners=["cart"])

@@ -147,8 +147,8 @@ def _split(n_rows: int, test: Rows) -> Split:
 
 def _codes(column: Any, role: str) -> Rows:
     codes = np.asarray(pd.factorize(np.asarray(column), sort=True)[0])
-    if gaps := int((codes < 0).sum()):
-        raise InputError(f"The {role} column is empty in {gaps} rows.")
+    if missing := int((codes < 0).sum()):
+        raise InputError(f"The {role} column is empty in {missing} rows.")
     return codes
 
 

@@ -130,6 +130,7 @@ class Plan:
         files = {path: sources.sha256(path) for path in self._files(entry)}
         unused = {"path", "test_path", "partitions", "positive", *["name"] * (not entry.is_named)}
         settings = entry.model_dump(exclude=unused) | {"partitions": bool(entry.partitions)}
+        settings["has_test_file"] = bool(entry.test_path)
         contents = [(path.name, digest) for path, digest in files.items()]
         folder = self.store / "data" / f"{entry.name}-{key(settings, contents, self._reader)}"
         cells = sum(path.stat().st_size for path in list(files)[:2]) // BYTES_PER_CELL

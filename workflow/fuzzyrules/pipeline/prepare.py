@@ -50,6 +50,8 @@ def _load(data: "Data") -> named_sets.Found:
         return named_sets.fetch_named(data.name)
     if given["partitions"]:
         return named_sets.read_partitions(files, given["target"], options)
-    rows, notes = read_user_files(files, given["target"], roles, options, given["test_sheet"])
+    # A test file may be the training file again, which `files` then holds once.
+    sources = [files[0], files[-1]] if given["has_test_file"] else files
+    rows, notes = read_user_files(sources, given["target"], roles, options, given["test_sheet"])
     source = " and ".join(Path(file).name for file in files)
     return rows, {"route": source, "sha256": " ".join(data.files.values()), "notes": notes}

@@ -10,6 +10,7 @@ _LAZY = {
     path.partition(":")[2]: path
     for path in (
         "fuzzyrules.data.tables:read_table",
+        "fuzzyrules.data.tables:ReadingWarning",
         "fuzzyrules.evaluation.assessment.fitting:fit_and_assess",
         "fuzzyrules.evaluation.assessment.validation:evaluate",
         "fuzzyrules.simplification:simplify",

@@ -59,36 +59,16 @@ def grid_results(
     outdir: Path, config: dict[str, Any], datasets: list[Data], grid: Iterable[Series] = ()
 ) -> Results:
     """As much of a run as the paper's tables and figures need."""
-    run = RunRecord(config=config, datasets=[DatasetRecord(**dataset_record(d)) for d in datasets])
+    run = RunRecord(config=config, datasets=[DatasetRecord(**facts_as_read(d)) for d in datasets])
     rows = _grid_rows(grid)
     found = {name: table(name, rows[name]).astype(COLUMNS[name]) for name in ("grid", "failures")}
     return Results(outdir, run, **found)
 
 
-def dataset_record(data: Data) -> Record:
-    """The fields of a data set's `DatasetRecord`."""
-    from fuzzyrules.evaluation.metrics import positive_position  # scikit-learn is slow to import
-    from fuzzyrules.evaluation.splits import rare_class_notes
-    from fuzzyrules.pipeline.protocol import describe, rows_and_splits
-
-    facts = data.facts()
-    record = {"name": data.name} | {
-        k: v for k, v in facts.items() if k in DatasetRecord.model_fields
-    }
-    if facts.get("missing"):
-        return record
-    rows, splits = rows_and_splits(data.rows, **data.splitting)
-    try:
-        positive = positive_position(list(rows.classes), data.positive)
-    except InputError as error:
-        raise InputError(f"config, {data.name}: {error}") from None
-    return record | {
-        "positive": None if positive is None else facts["classes"][positive],
-        "protocol": describe(rows, data.protocol, len(splits)),
-        "train_rows": np.mean([len(split.train) for split in splits]),
-        "test_rows": np.mean([len(split.test) for split in splits]),
-        "notes": facts.get("notes", []) + rare_class_notes(rows.y, splits),
-    }
+def facts_as_read(data: Data) -> Record:
+    """The fields of a `DatasetRecord` that are known before the data set is split."""
+    facts = data.facts().items()
+    return {"name": data.name} | {key: v for key, v in facts if key in DatasetRecord.model_fields}
 
 
 def failure_row(series: Series, fit: Fit, record: Record) -> Record:

@@ -10,16 +10,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation import metrics as scoring
 from fuzzyrules.evaluation.metrics import MetricEntry, Predictions
-from fuzzyrules.evaluation.splits import Split
+from fuzzyrules.evaluation.splits import Split, rare_class_notes
 from fuzzyrules.evaluation.supervisor import Record
 from fuzzyrules.export.escaping import spreadsheet_text
 from fuzzyrules.files import write_text
-from fuzzyrules.pipeline.gather import Tables, dataset_record, failure_row, table, write_tables
+from fuzzyrules.pipeline.gather import Tables, facts_as_read, failure_row, table, write_tables
 from fuzzyrules.pipeline.outdir import publishing
 from fuzzyrules.pipeline.prepared import Prepared
-from fuzzyrules.pipeline.protocol import rows_and_splits
+from fuzzyrules.pipeline.protocol import describe, rows_and_splits
 from fuzzyrules.pipeline.store import Data, Series
 from fuzzyrules.pipeline.with_recorded import add_recorded
 from fuzzyrules.results.schema import COLUMNS, model_path
@@ -39,7 +40,7 @@ def score(
     records = []
     with publishing(outdir) as publish:
         for data in datasets:
-            records.append(dataset_record(data))
+            records.append(_dataset_record(data))
             if not records[-1].get("missing"):
                 splits = rows_and_splits(data.rows, **data.splitting)[1]
                 publish(outdir / "splits" / f"{data.name}.csv", _splits_csv(splits))
@@ -53,6 +54,25 @@ def score(
     write_tables(outdir, comparison=comparison.join(search), **others)
     left = {"datasets": records, "metrics": found, "failures": tables["failures"]}
     write_text(rest, json.dumps(left))
+
+
+def _dataset_record(data: Data) -> Record:
+    """The fields of a data set's `DatasetRecord`."""
+    record = facts_as_read(data)
+    if record.get("missing"):
+        return record
+    rows, splits = rows_and_splits(data.rows, **data.splitting)
+    try:
+        positive = scoring.positive_position(list(rows.classes), data.positive)
+    except InputError as error:
+        raise InputError(f"config, {data.name}: {error}") from None
+    return record | {
+        "positive": None if positive is None else record["classes"][positive],
+        "protocol": describe(rows, data.protocol, len(splits)),
+        "train_rows": np.mean([len(split.train) for split in splits]),
+        "test_rows": np.mean([len(split.test) for split in splits]),
+        "notes": record.get("notes", []) + rare_class_notes(rows.y, splits),
+    }
 
 
 def _add_learner(

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from fuzzyrules.learners.two_stage.selection import RULE_PRICE, choose_n
+from fuzzyrules.learners.cluster_count import choose_n
+from fuzzyrules.learners.defaults import RULE_PRICE
 from fuzzyrules.results.folder import Results
 
 _SEARCH = ["dataset", "method", "seed"]

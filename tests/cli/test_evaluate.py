@@ -47,6 +47,7 @@ def test_two_classes_get_cuts_intervals_and_each_rules_record(cli):
     [
         (lambda table: table.drop(columns="fruit"), "missing column 'fruit'"),
         (lambda table: table.assign(fruit=table["fruit"] + "s"), "apples"),
+        (lambda table: table.replace({"apple": "pomme"}), "'pomme' is none of the model's classes"),
         (lambda table: table.assign(fruit=None), "label"),
         (lambda table: table[:0], "row"),
     ],

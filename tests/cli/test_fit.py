@@ -118,6 +118,13 @@ def test_a_sensitivity_is_stored_and_its_figures_are_printed(cli):
     assert re.search(r"^ +3 of 3 +3  age", printed, re.M)
 
 
+def test_rules_that_tell_nothing_of_held_out_rows_are_said_to(cli):
+    assert "better than a guess" not in cli(f"{FIT} -l wang-mendel --folds 3").out
+    X, _ = strokes(2000)
+    X.assign(label=["p", "q"] * 1000).to_csv("chance.csv", index=False)
+    assert "better than a guess" in cli("fit chance.csv -l wang-mendel --folds 3").out
+
+
 def test_class_weights_show_as_recall_gained(cli):
     write_strokes()
     printed = cli("fit strokes.csv --class-weight stroke=15 --folds 3").out

@@ -118,6 +118,7 @@ def test_the_form_obeys_the_cut_also_at_a_tie(check_against_predict, cut):
     check_against_predict(rule_bases.classifier(base), rule_bases.patients(200))
 
 
+@pytest.mark.filterwarnings("ignore:(?s).*read a blank")
 def test_the_form_reads_as_the_training_table_was_read(open_page, tmp_path):
     rows = [f"{1000 + 137 * i},5;{'x' * (i % 2)};{'ab'[i > 30 and i % 2]}" for i in range(60)]
     (tmp_path / "t.csv").write_text("\n".join(["pay;smoker;class", *rows, "-999;x;a"]))

@@ -48,6 +48,7 @@ def test_each_cut_describes_the_held_out_probabilities():
     for train, test in kfold(y, 3):
         fold = learner.set_params(positive="stroke").fit(X.iloc[train], y[train])
         risk[test] = fold.predict_proba(X.iloc[test])[:, 0]
+    risk = risk.round(8)  # points can tie, and a tie reaches the cut
     assert [each.cut for each in cuts] == [0.5, 0.2, 0.1, 0.05, 0.02]
     for each in cuts:
         assert each.sensitivity == np.mean(risk[y == "stroke"] >= each.cut)

@@ -43,7 +43,7 @@ def test_rows_of_one_class_have_no_auc_and_no_recall_of_the_other(model):
 
 
 def test_an_unknown_label_is_refused(model):
-    with pytest.raises(InputError, match="no class 'fine'"):
+    with pytest.raises(InputError, match="label 'fine' is none of the model's classes"):
         evaluate(model, NEW_X, NEW_Y.replace("well", "fine"))
 
 

@@ -11,6 +11,7 @@ from fuzzyrules.model.assessment_text import (
     WEIGHTS_SHIFT,
     class_table,
     cut_table,
+    guess_text,
     neglect_text,
     neglected_classes,
     percent,
@@ -26,15 +27,17 @@ _NEAR = 0.1
 
 
 def say_warnings(base: RuleBase, assessment: Assessment, can_weight: bool) -> None:
-    """Name the classes that are never or hardly ever predicted, and what to do about them."""
+    """Name the classes that are hardly ever predicted, with what to do; or a useless model."""
     table, neglected = neglected_classes(assessment)
-    if not neglected:
-        return
-    for k in neglected[:_MOST_CLASSES_NAMED]:
-        say(f"Warning: {neglect_text(base, table, k)}")
+    lines = [f"Warning: {neglect_text(base, table, k)}" for k in neglected[:_MOST_CLASSES_NAMED]]
     if rest := neglected[_MOST_CLASSES_NAMED:]:
-        say(f"Warning: The same goes for {', '.join(class_text(base, k) for k in rest)}.")
-    say("\n".join(_advice(base, assessment, neglected[0], can_weight)) + "\n")
+        lines.append(f"The same goes for {', '.join(class_text(base, k) for k in rest)}.")
+    if neglected:
+        lines += _advice(base, assessment, neglected[0], can_weight)
+    if base.n_rules and (guess := guess_text(assessment)):
+        lines.append(f"Warning: {guess}")
+    if lines:
+        say("\n".join(lines) + "\n")
 
 
 def _advice(base: RuleBase, assessment: Assessment, k: int, can_weight: bool) -> list[str]:
@@ -48,6 +51,8 @@ def _advice(base: RuleBase, assessment: Assessment, k: int, can_weight: bool) ->
     is_positive = k == base.positive_index
     if base.costs and not is_positive:
         return ["The cut is too low for this model. Ask for less sensitivity, or a lower cost."]
+    if base.costs:
+        return [f"Even this cut does not find them. Try a lower one, or {weights}."]
     option = "--sensitivity 0.8" if is_positive else f"--positive {label} --sensitivity 0.8"
     return [
         *_better_cut(assessment.cross_validation, is_positive),

@@ -162,28 +162,28 @@ def _fit_and_say(
     splits = fitting.rows.splits(folds, fitting.seed) if folds else []
     with busy("Fitting"):
         model = fitting.fit()
-    base = model.rule_base_
+    base, assessment = model.rule_base_, fitting.assess(model)
     # An interrupted cross-validation loses nothing: the model is saved, and its rules are printed.
     try:
         if output:
             save(model, output)
         if splits:
             with progress(splits, "Cross-validating") as steps:
-                fitting.cross_validate(model, steps)
+                assessment = fitting.assess(model, steps)
             if output:
                 save(model, output)
     finally:
-        say_warnings(base, model.assessment_, can_weight="class_weight" in model.get_params())
+        say_warnings(base, assessment, can_weight="class_weight" in model.get_params())
         say_rules(base)
-    say_assessment(base, model.assessment_, positive_was_given)
+    say_assessment(base, assessment, positive_was_given)
     if splits:
         # Small classes are absent from some test folds, which costs pooled figures nothing.
         notes = rare_class_notes(fitting.rows.y, splits)
         remark(*(note for note in notes if "training rows" in note))
-    if plot:
+    if plot and assessment.cross_validation:
         with progress(splits, "Tracing the front") as steps:
             front = cross_validate_front(fitting.learner, fitting.rows, steps)
-        say_front(front, base, model.assessment_.cross_validation, plot)
+        say_front(front, base, assessment.cross_validation, plot)
     if output:
         say(f"\nSaved the model to {output}")
 

@@ -13,7 +13,7 @@ from fuzzyrules.data.options import ReadOptions
 T = TypeVar("T")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_OPTION = re.compile(rf"the option '({'|'.join(field.name for field in fields(ReadOptions))})'")
+_OPTION = re.compile(rf"[Tt]he option '({'|'.join(field.name for field in fields(ReadOptions))})'")
 
 
 def say(text: object = "") -> None:

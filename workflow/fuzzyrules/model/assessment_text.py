@@ -11,6 +11,7 @@ from fuzzyrules.model.wording import name_text
 
 # With more classes, a confusion matrix is too wide, and its entries are listed.
 _MOST_COLUMNS = 10
+_GUESSING_AUC = 0.55
 WEIGHTS_SHIFT = (
     "Weights were used, so the probabilities are those of the weighted rows. "
     "The figures count each row once."
@@ -96,6 +97,14 @@ def neglect_text(base: RuleBase, table: Confusion, k: int) -> str:
         f"The model {how} predicts {class_text(base, k)}: "
         f"it finds {table.counts[k][k]:,} of the {table.actual(k):,} in that class."
     )
+
+
+def guess_text(assessment: Assessment) -> str:
+    """A sentence if the rules told nothing about held-out rows."""
+    auc = assessment.cross_validation.figures.auc if assessment.cross_validation else None
+    if auc is None or auc > _GUESSING_AUC:
+        return ""
+    return f"On held-out rows, the model does little or no better than a guess (AUC {auc:.2f})."
 
 
 def sensitivity_text(assessment: Assessment) -> str:

@@ -95,8 +95,7 @@ def fit_and_assess(
         rows = TrainingRows(table, labels, weights, np.asarray(groups))
     fitting = Fitting(learner, rows, OperatingPoint(positive, sensitivity, cut, cost), seed)
     model = fitting.fit()
-    if folds:
-        fitting.cross_validate(model, fitting.rows.splits(folds, seed))
+    fitting.assess(model, fitting.rows.splits(folds, seed) if folds else None)
     return model
 
 
@@ -125,20 +124,20 @@ class Fitting:
             self.learner.set_params(class_weight=dict.fromkeys(rows.classes, 1) | given)
 
     def fit(self) -> RuleClassifier:
-        """The model of all rows, with an assessment that has no cross-validation yet."""
-        model = self.point.fit(self.learner, self.rows, self.seed)
-        base, X = model.rule_base_, model.encode(self.rows.X)
-        actual = pd.Index(base.classes).get_indexer(self.rows.y)
+        """The model of all rows, with its cut."""
+        return self.point.fit(self.learner, self.rows, self.seed)
+
+    def assess(self, model: RuleClassifier, splits: Iterable[Split] | None = None) -> Assessment:
+        """Measure the model that `fit` gave, in these splits if any, and give it the result."""
+        base, rows, X = model.rule_base_, self.rows, model.encode(self.rows.X)
+        actual = pd.Index(base.classes).get_indexer(rows.y)
+        held_out = cross_validate(model, rows, self.point, splits, self.seed) if splits else None
+        has_class_weights = bool(model.get_params().get("class_weight"))
         model.assessment_ = Assessment(
             training=Confusion.of(actual, decide(base, X).predicted, len(base.classes)),
             digests=digests_of(base, X),
+            cross_validation=held_out,
             sensitivity=self.point.sensitivity,
-            weighted=bool(model.get_params().get("class_weight"))
-            or self.rows.sample_weight is not None,
+            weighted=has_class_weights or rows.sample_weight is not None,
         )
-        return model
-
-    def cross_validate(self, model: RuleClassifier, splits: Iterable[Split]) -> None:
-        """Add the cross-validated figures to the assessment of the model that `fit` gave."""
-        found = cross_validate(model, self.rows, self.point, splits, self.seed)
-        model.assessment_ = replace(model.assessment_, cross_validation=found)
+        return model.assessment_

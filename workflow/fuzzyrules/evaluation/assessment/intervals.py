@@ -14,8 +14,10 @@ _Z = float(stats.norm.isf(0.025))
 
 def of_share(hits: int, rows: int) -> Interval | None:
     """Wilson's score interval."""
-    if not rows:
-        return None
+    return _wilson(hits, rows) if rows else None
+
+
+def _wilson(hits: int, rows: int) -> Interval:
     low, high = stats.binomtest(hits, rows).proportion_ci(method="wilson")
     return float(low), float(high)
 
@@ -23,7 +25,7 @@ def of_share(hits: int, rows: int) -> Interval | None:
 def of_balanced_accuracy(confusion: Confusion) -> Interval:
     """The classes' Wilson intervals, joined by adding the squares of their half-widths."""
     present = [(row[k], sum(row)) for k, row in enumerate(confusion.counts) if any(row)]
-    reaches = [np.subtract(of_share(hits, rows), hits / rows) for hits, rows in present]
+    reaches = [np.subtract(_wilson(hits, rows), hits / rows) for hits, rows in present]
     below, above = np.linalg.norm(reaches, axis=0) / len(present)
     return float(confusion.balanced_accuracy - below), float(confusion.balanced_accuracy + above)
 

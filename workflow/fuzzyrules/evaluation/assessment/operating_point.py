@@ -1,6 +1,5 @@
 """The class of interest, and the cut or costs that turn probabilities into predictions."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -14,6 +13,7 @@ from fuzzyrules.evaluation.assessment.training_rows import TrainingRows
 from fuzzyrules.learners.base import RuleClassifier
 from fuzzyrules.model import Label
 
+_LEAST = 1e-12  # of a cut or a cost
 # Labels whose order already says which is positive, however common it is.
 _NO_AND_YES = {("0", "1"), ("-1", "1"), ("false", "true"), ("no", "yes"), ("n", "y")}
 _NO_AND_YES |= {("negative", "positive"), ("neg", "pos"), ("absent", "present")}
@@ -35,11 +35,13 @@ class OperatingPoint:
             raise InputError(
                 f"The sensitivity must lie between 0 and 1, such as 0.9, not {self.sensitivity!r}."
             )
-        if self.cut is not None and not _is_between(0, self.cut, 1):
+        if self.cut is not None and not _is_between(_LEAST, self.cut, 1 - _LEAST):
             raise InputError(f"The cut is a probability between 0 and 1, not {self.cut!r}.")
         costs = self.cost.values() if isinstance(self.cost, Mapping) else [self.cost]
-        if self.cost is not None and not all(_is_between(0, each, math.inf) for each in costs):
-            raise InputError(f"A cost must be a number above 0, not {self.cost!r}.")
+        if self.cost is not None and not all(
+            _is_between(_LEAST, each, 1 / _LEAST) for each in costs
+        ):
+            raise InputError(f"A cost must be a number above 0, such as 5, not {self.cost!r}.")
 
     def for_labels(self, y: pd.Series, needs_positive: bool = False) -> "OperatingPoint":
         """The same in the table's own labels, with a positive class wherever there are two."""

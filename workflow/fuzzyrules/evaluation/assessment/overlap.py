@@ -69,8 +69,9 @@ def _is_the_training_table(base: RuleBase, X: Floats, y: np.ndarray) -> bool:
         return False
     if base.class_counts:
         counted = with_counts(base, X, y)
-        pairs = zip((base, *base.rules), (counted, *counted.rules), strict=True)
-        return all(old.class_counts == new.class_counts for old, new in pairs)
+        pairs = zip(base.rules, counted.rules, strict=True)
+        same_rules = all(old.class_counts == new.class_counts for old, new in pairs)
+        return same_rules and base.class_counts == counted.class_counts
     numbers = [(each, values) for each, values in columns if len(np.unique(values)) > 10]
     same_medians = [np.isclose(np.median(values), each.typical) for each, values in numbers]
     return bool(numbers and all(same_medians) and np.allclose(shares, base.prior))

@@ -63,4 +63,4 @@ def _possible_cuts(scores: Floats) -> tuple[Floats, Floats]:
     values, counts = (each[::-1] for each in np.unique(scores[scores > 0], return_counts=True))
     if not len(values):
         return np.array([0.5]), np.array([0.0])
-    return (values + np.append(values[1:], 0.0)) / 2, np.cumsum(counts) / len(scores)
+    return (values + np.append(values[1:], 0.0)) / 2, counts.cumsum(dtype=float) / len(scores)

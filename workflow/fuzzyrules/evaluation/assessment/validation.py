@@ -158,7 +158,15 @@ def _positions(y: Any, base: RuleBase) -> np.ndarray:
     codes, labels = pd.factorize(column_or_1d(np.asarray(y, dtype=object)))
     if not len(codes) or codes.min() < 0:
         raise InputError("There must be at least one row, and every row needs a label.")
-    known = [base.classes.index(find_class(label, base.classes)) for label in labels]
+    known = []
+    for label in labels:
+        try:
+            known.append(base.classes.index(find_class(label, base.classes)))
+        except InputError:
+            raise InputError(
+                f"The label {label!r} is none of the model's classes "
+                f"({', '.join(map(str, base.classes))}); respell it, or leave out its rows."
+            ) from None
     return np.asarray(np.array(known)[codes])
 
 

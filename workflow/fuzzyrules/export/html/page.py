@@ -70,7 +70,8 @@ def _hint(feature: Feature) -> str:
 
 def _warnings(base: RuleBase, assessment: Assessment) -> list[str]:
     table, neglected = assessment_text.neglected_classes(assessment)
-    return [assessment_text.neglect_text(base, table, k) for k in neglected]
+    lines = [assessment_text.neglect_text(base, table, k) for k in neglected]
+    return list(filter(None, [*lines, assessment_text.guess_text(assessment)]))
 
 
 def _tiles(base: RuleBase, held_out: CrossValidation) -> list[Tile]:

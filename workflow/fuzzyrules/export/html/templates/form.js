@@ -91,7 +91,7 @@ function showAnswer(outcome, cautions) {
 }
 
 function gives(rule, contribution) {
-  if (rule.level !== null) return `${significant(contribution)} for level ${rule.level.toFixed(2)}`;
+  if (rule.level !== null) return `${significant(contribution)} for level ${+rule.level.toFixed(3)}`;
   const amount = model.pointsToDouble ? points : significant;
   const given = rule.votes.map((vote, k) => vote && `${amount(contribution * vote)} for ${model.classes[k]}`);
   return given.filter(Boolean).join(", ");

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import fisher_exact
 from sklearn.metrics import roc_auc_score
 from sklearn.utils import check_consistent_length, column_or_1d
 
@@ -27,8 +28,8 @@ from fuzzyrules.model.terms import Floats
 class RuleRecord:
     """How the rule printed as number `rule` held up.
 
-    It holds for `rows` rows, of which a `share` has its class `label`. It is `weaker` if the
-    share's whole `interval` lies on the wrong side of the share in training.
+    It holds for `rows` rows, of which a `share` has its class `label`. It is `weaker` if that
+    is worse than in training, by a one-sided Fisher's exact test at 2.5%.
     """
 
     rule: int
@@ -199,9 +200,10 @@ def _rule_records(base: RuleBase, counted: RuleBase) -> tuple[RuleRecord, ...]:
         interval = intervals.of_share(now.class_counts[k], rows)
         expected = rule.class_counts[k] / before if before else None
         weaker = False
-        if interval and expected is not None:
+        if rows and before:
             denies = rule.weight < 0 and isinstance(rule.consequent, Vote)
-            weaker = interval[0] > expected if denies else interval[1] < expected
+            table = [(c[k], sum(c) - c[k]) for c in (now.class_counts, rule.class_counts)]
+            weaker = bool(fisher_exact(table, "greater" if denies else "less").pvalue < 0.025)
         records.append(
             RuleRecord(
                 rule=number,

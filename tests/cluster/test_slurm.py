@@ -25,10 +25,11 @@ learners: [furia, {name: needy, import: needy.Needy, mem_mb: 700}]
 NEEDY = """\
 import os, signal
 from sklearn.naive_bayes import GaussianNB
+from fuzzyrules.memory import free_memory
 
 class Needy(GaussianNB):
     def fit(self, X, y):
-        if int(os.environ.get("SLURM_MEM_PER_NODE", 9999)) < 1000:
+        if free_memory() < 700e6:
             open("starved", "w").close()
             os.kill(os.getpid(), signal.SIGKILL)
         return super().fit(X, y)

@@ -11,6 +11,12 @@ import psutil
 from fuzzyrules.errors import TooLargeError
 
 OWN_CGROUPS, CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_JOB_VARIABLES = (
+    "FUZZYRULES_MEM_MB",
+    "SLURM_MEM_PER_NODE",
+    "SLURM_MEM_PER_CPU",
+    "SLURM_CPUS_ON_NODE",
+)
 
 
 def require_memory(n_bytes: float, what: str, remedy: str) -> None:
@@ -26,17 +32,17 @@ def require_memory(n_bytes: float, what: str, remedy: str) -> None:
 def free_memory() -> int:
     """The bytes that are free on the machine, and within the limits of a job or a container."""
     used = psutil.Process().memory_info().rss
-    left = [limit - used for limit in (*_slurm_limits(), *_cgroup_limits())]
+    left = [limit - used for limit in (*_job_limits(), *_cgroup_limits())]
     return max(0, min([psutil.virtual_memory().available, *left]))
 
 
-def _slurm_limits() -> Iterator[int]:
+def _job_limits() -> Iterator[int]:
     """What the job asked for, which a cluster may enforce without cgroups. 0 is the whole node."""
-    per_node, per_cpu, cpus = (
-        int(text) if (text := os.environ.get(f"SLURM_{name}", "")).isdecimal() else 0
-        for name in ("MEM_PER_NODE", "MEM_PER_CPU", "CPUS_ON_NODE")
+    granted, per_node, per_cpu, cpus = (
+        int(text) if (text := os.environ.get(name, "")).isdecimal() else 0
+        for name in _JOB_VARIABLES
     )
-    if megabytes := per_node or per_cpu * max(cpus, 1):
+    if megabytes := granted or per_node or per_cpu * max(cpus, 1):
         yield megabytes * 2**20
 
 

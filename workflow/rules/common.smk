@@ -41,7 +41,7 @@ def in_order(wildcards):
 
 
 def datasets_of(wildcards):
-    return [plan.datasets[wildcards.dataset]] if "dataset" in wildcards.keys() else DATASETS
+    return [data for data in DATASETS if wildcards.get("dataset") in (None, data.name)]
 
 
 def rows(wildcards):
@@ -50,8 +50,7 @@ def rows(wildcards):
 
 def grid_fits(wildcards):
     names = [data.name for data in datasets_of(wildcards)]
-    jobs = [schedule.fit_jobs(f"fit_grid/{name}", schedule.grid[name]) for name in names]
-    return flatten(jobs)
+    return flatten(schedule.fit_jobs(f"fit_grid/{name}", schedule.grid[name]) for name in names)
 
 
 def learner_fits(wildcards):

@@ -40,6 +40,7 @@ rule fit_learners:
         attempt=lambda wildcards, attempt: attempt,
     params:
         fits=batch,
+        on_cluster=not schedule.decides,
     script:
         "../scripts/fit.py"
 

@@ -1,6 +1,15 @@
 # The experiment of Baños-Zamora et al. (2023).
 
 
+# These take a second or two, which is not worth a wait in a cluster's queue.
+localrules:
+    gather_grid,
+    table2,
+    table3,
+    table4,
+    accuracy_vs_n,
+
+
 rule fit_grid:
     """Cluster, then tune by differential evolution: a batch of method × N × seed on one set."""
     input:
@@ -19,6 +28,7 @@ rule fit_grid:
         attempt=lambda wildcards, attempt: attempt,
     params:
         fits=batch,
+        on_cluster=not schedule.decides,
     script:
         "../scripts/fit.py"
 
@@ -35,9 +45,6 @@ rule gather_grid:
         LOGS / "gather_grid.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=mem_mb,
-        runtime=minutes,
     params:
         outdir=OUT,
         grid=list(plan.grid),
@@ -55,9 +62,6 @@ rule table2:
         LOGS / "table2.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=mem_mb,
-        runtime=minutes,
     params:
         outdir=OUT,
         config=plan.run_record["config"],
@@ -77,9 +81,6 @@ rule table3:
         LOGS / "table3.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=mem_mb,
-        runtime=minutes,
     params:
         outdir=OUT,
         config=plan.run_record["config"],
@@ -99,9 +100,6 @@ rule table4:
         LOGS / "table4.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=mem_mb,
-        runtime=minutes,
     params:
         outdir=OUT,
     script:
@@ -119,9 +117,6 @@ rule accuracy_vs_n:
         LOGS / "accuracy_vs_n/{dataset}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=mem_mb,
-        runtime=minutes,
     params:
         outdir=OUT,
         config=plan.run_record["config"],

@@ -16,11 +16,9 @@ rule gather:
     log:
         LOGS / "gather.log",
     priority: FIRST
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=mem_mb,
-        runtime=minutes,
     params:
         outdir=OUT,
         run=plan.run_record,

@@ -43,7 +43,7 @@ def batches(entries: Mapping[Series, "Entry"], fits_per_job: int | None) -> list
     for series, entry in entries.items():
         is_apart = _is_foreign(series) or entry.model_fields_set & _LIMITS
         groups[entry.name if is_apart else ""].append(series)
-    found = []
+    found: list[Batch] = []
     for name in sorted(groups, key=bool, reverse=True):  # so that a user's typing error shows early
         entry = entries[groups[name][0]]
         found += _deal(groups[name], entry, entry.fits_per_job or fits_per_job)

@@ -56,7 +56,8 @@ def code_behind(paths: tuple[str, ...], folders: tuple[Path, ...] = ()) -> Code:
             raise InputError(
                 f"config: the module {top!r} is neither installed nor beside the config"
             )
-    files, libraries, roots, seen = {}, {}, set(), set(_DIRECTORIES)
+    files, roots, seen = {}, set(), set(_DIRECTORIES)
+    libraries: dict[str, str] = {}
     while pending:
         name = pending.pop()
         top = name.partition(".")[0]

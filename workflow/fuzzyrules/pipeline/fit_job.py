@@ -13,8 +13,13 @@ from fuzzyrules.pipeline.batching import Batch
 from fuzzyrules.pipeline.store import Fit, Series
 
 
-def make_fits(batch: Batch) -> set[Series]:
-    """Returns the series that had to be given up for want of memory."""
+def make_fits(batch: Batch, mem_mb: int | None = None) -> set[Series]:
+    """Returns the series that had to be given up for want of memory.
+
+    `mem_mb` is what a cluster granted the job. Slurm's own word of it does not get this far.
+    """
+    if mem_mb:
+        os.environ["FUZZYRULES_MEM_MB"] = str(mem_mb)
     # Snakemake limits the other libraries' threads.
     os.environ.setdefault("NUMBA_NUM_THREADS", os.environ.get("OMP_NUM_THREADS", "1"))
     fits = [(series, fit) for series, fit in batch.missing() if series.data.is_stored()]

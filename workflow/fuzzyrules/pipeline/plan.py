@@ -116,8 +116,8 @@ class Plan:
     def digest(self) -> str:
         """A hash of all that the tables, figures and report depend on."""
         ours = (f for f in PACKAGE.rglob("*.*") if f.is_file() and "__pycache__" not in f.parts)
-        stored = (*self.datasets.values(), *self.grid, *self.comparison)
-        names = [each.folder.name for each in stored]
+        names = [data.folder.name for data in self.datasets.values()]
+        names += [series.folder.name for series in (*self.grid, *self.comparison)]
         return key(
             self.run_record, self.inputs, names, self.metric_code.digest, sources.digest(ours)
         )

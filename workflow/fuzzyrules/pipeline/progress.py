@@ -9,7 +9,7 @@ from functools import cache
 from fuzzyrules.errors import InputError
 from fuzzyrules.pipeline.batching import likely_seconds
 from fuzzyrules.pipeline.schedule import Schedule
-from fuzzyrules.pipeline.store import Series
+from fuzzyrules.pipeline.store import Fit, Series
 
 LOG_SECONDS = 20  # between lines, where they cannot overwrite each other
 
@@ -43,7 +43,8 @@ class Progress(threading.Thread):
                     began, at_first = shown * (len(left) < len(self.due)), rest
                 elif rest < at_first:
                     line += f", about {_duration((shown - began) * rest / (at_first - rest))} left"
-                print(f"{line:50}", end="\r" if on_screen and left else "\n", file=sys.stderr)
+                end = "\r" if on_screen and left else "\n"
+                print(line.ljust(50 * on_screen), end=end, file=sys.stderr)
 
     def stop(self) -> None:
         self._stopped.set()
@@ -51,14 +52,21 @@ class Progress(threading.Thread):
         self._tell_remarks()
 
     def _left(self) -> list[Series]:
-        missing = cache(lambda series: [] if "missing" in series.data.facts() else series.missing())
+        @cache
+        def missing(series: Series) -> list[Fit]:
+            return [] if "missing" in series.data.facts() else series.missing()
+
         return [series for batch in self._batches for series, _ in batch.missing(missing)]
 
     def _tell_remarks(self) -> None:
         for data in [each for each in self._unheard if each.is_stored()]:
             self._unheard.remove(data)
             for note in data.facts().get("notes", []):
-                print(f"{data.name}: {note}".ljust(50), file=sys.stderr, flush=True)
+                print(
+                    f"{data.name}: {note}".ljust(50 * sys.stderr.isatty()),
+                    file=sys.stderr,
+                    flush=True,
+                )
 
 
 def _duration(seconds: float) -> str:

@@ -31,7 +31,7 @@ class Schedule:
     def __init__(self, plan: Plan, decides: bool = True) -> None:
         self.plan, self.work = plan, plan.outdir / "work"
         self.asked: set[Batch] = set()  # those that this run's targets need
-        self._decides, self._missing = decides, cache(Series.missing)
+        self.decides, self._missing = decides, cache(Series.missing)
         self._now: list[Path] = []
         if decides and outdir.is_ours(plan.outdir):  # otherwise there is no output to outdate
             self._now = [self.work / "now"]
@@ -78,7 +78,7 @@ class Schedule:
         return self._notes((f"{prefix}/{n}", self.is_due(batch)) for n, batch in numbered.items())
 
     def is_due(self, batch: Batch) -> bool:
-        return self._decides and bool(batch.missing(self._missing))
+        return self.decides and bool(batch.missing(self._missing))
 
     def if_due(self, job: Batch | str) -> list[Path]:
         """The input that makes a batch, or the job of a source, run again if it has to."""
@@ -104,7 +104,7 @@ class Schedule:
     def _is_same_plan(self) -> bool:
         """Whether the last run had this plan, left nothing to try again, and has lost no file."""
         plan = self.work / "plan"
-        if not (self._decides and plan.exists()) or (self.work / "unfinished").exists():
+        if not (self.decides and plan.exists()) or (self.work / "unfinished").exists():
             return False
         return self.plan.digest in plan.read_text() and not outdir.lacks_files(self.plan.outdir)
 
@@ -119,7 +119,7 @@ class Schedule:
     def _notes(self, jobs: Iterable[tuple[str, bool]]) -> list[Path]:
         """Of the jobs that are due, and of those that have run here, so that graphs show them."""
         notes = ((self.work / "jobs" / name, is_due) for name, is_due in jobs)
-        return [note for note, is_due in notes if (is_due and self._decides) or note.exists()]
+        return [note for note, is_due in notes if (is_due and self.decides) or note.exists()]
 
 
 def _families() -> dict[str, list[str]]:

@@ -77,6 +77,15 @@ def test_a_grid_is_tuned_by_the_metric_that_ranks(settings, chosen, values):
     assert tuned.chosen(tuned.fit(X, y, 0)) == {"class_weight": chosen}
 
 
+@pytest.mark.parametrize("simplify", ["false", "true"])
+def test_monotone_directions_speak_of_the_configs_positive_class(simplify):
+    X = pd.DataFrame({"age": np.arange(100.0)})
+    y = pd.Series(np.where(X["age"] > 60, "ill", "well"))
+    entry = f"{{name: compact, params: {{monotone: {{age: 1}}}}, simplify: {simplify}}}"
+    model = contestant(entry, X, y, positive="ill").fit(X, y, 0)
+    assert list(model.predict(X.iloc[[0, -1]])) == ["well", "ill"]
+
+
 def test_a_grid_whose_metric_is_never_defined_is_a_failure():
     X, y = rare_table()
     entry = "{name: a, import: sklearn.svm.LinearSVC, grid: {C: [1, 2]}}"

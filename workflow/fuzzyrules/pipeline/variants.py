@@ -48,13 +48,25 @@ class Variant:
         tuning = {"import": MERIT, "params": {"metric": self.tuned_by, "positive": positive}}
         return {
             "name": self.name,
-            "recipe": self.recipe,
+            "recipe": self._directed(self.recipe, positive),
             "grid": self.grid,
             "tuning": tuning if self.grid and self.tuned_by != "accuracy" else None,
             "label_noise": self.sweep.get("label_noise", self.entry.label_noise),
             "encoder": {"import": ENCODER} if self.kind in ("own", "baseline") else None,
             "encode": encode,
         }
+
+    def _directed(self, recipe: Recipe, positive: Any) -> Recipe:
+        """Our `monotone` directions speak of the positive class, so the learner must know it."""
+        params = recipe["params"]
+        if recipe["import"] == SIMPLIFIED:
+            inner = self._directed(params["learner"], positive)
+            return recipe | {"params": params | {"learner": inner}}
+        given = params | self.grid
+        is_ours = recipe["import"].startswith("fuzzyrules.")
+        if positive is None or not is_ours or "monotone" not in given or "positive" in given:
+            return recipe
+        return recipe | {"params": params | {"positive": positive}}
 
     def for_report(self) -> dict[str, Any]:
         simplify = self.entry.simplify

@@ -21,7 +21,7 @@ def bundle(
         bool, typer.Option("--with-data", help="Also pack your own data, and predictions on it.")
     ] = False,
 ) -> None:
-    """Pack a run for reviewers: its config, your modules, pins, splits, scores and report."""
+    """Pack a run for reviewers. It has the config, your modules, pins, splits and results."""
     from fuzzyrules.pipeline.bundle import write_bundle
 
     archive = output or Path(f"{results.resolve().name}-bundle.zip")

@@ -7,7 +7,7 @@ import typer
 
 from fuzzyrules.cli.outputs import PICTURE_SUFFIXES, check_outputs, check_suffix
 from fuzzyrules.cli.reading import FILE_OPTIONS, TableFile, Target, with_read_options
-from fuzzyrules.cli.saved import ModelFile
+from fuzzyrules.cli.show import ModelFile
 from fuzzyrules.cli.terminal import remark, say_json
 from fuzzyrules.data.options import ReadOptions
 
@@ -32,8 +32,8 @@ def evaluate(
     """Score a saved model on a labelled table, with 95% intervals."""
     check_suffix(plot, PICTURE_SUFFIXES)
     check_outputs([plot], inputs=[model, file])
-    from fuzzyrules.cli.predictions import caution_notes, read_rows
-    from fuzzyrules.cli.validation import say_validation, training_warning
+    from fuzzyrules.cli.evaluate_output import say_validation, training_warning
+    from fuzzyrules.cli.predict_output import caution_notes, read_rows
     from fuzzyrules.evaluation.assessment import validation
     from fuzzyrules.learners.saved import SavedClassifier
     from fuzzyrules.model.cautions import cautions

@@ -15,7 +15,7 @@ from fuzzyrules.cli.reading import (
     Target,
     with_read_options,
 )
-from fuzzyrules.cli.saved import say_rules
+from fuzzyrules.cli.show import say_rules
 from fuzzyrules.cli.terminal import busy, progress, remark, say
 from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.errors import InputError
@@ -115,7 +115,7 @@ def fit(
     *,
     reading: ReadOptions,
 ) -> None:
-    """Learn rules from a table, and print them with their cross-validated figures."""
+    """Learn rules from a table, and cross-validate them."""
     if front and plot is None:
         plot = (output.parent if output else Path()) / f"{file.stem}-front.png"
     _check_options(seed, folds, front, plot)
@@ -154,7 +154,7 @@ def fit(
 def _fit_and_say(
     fitting: "Fitting", folds: int, output: Path | None, plot: Path | None, positive_was_given: bool
 ) -> None:
-    from fuzzyrules.cli.assessment import say_assessment, say_front, say_warnings
+    from fuzzyrules.cli.fit_output import say_assessment, say_front, say_warnings
     from fuzzyrules.evaluation.assessment.cross_validation import cross_validate_front
     from fuzzyrules.evaluation.splits import rare_class_notes
     from fuzzyrules.storage import save

@@ -27,7 +27,7 @@ def inspect(
     *,
     reading: ReadOptions,
 ) -> None:
-    """Show how a table is understood, and what is left out and why."""
+    """Show how a table is understood, and what is left out."""
     from fuzzyrules.data.tables import load_table
     from fuzzyrules.evaluation.leakage import find_groups
 

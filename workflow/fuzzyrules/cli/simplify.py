@@ -8,7 +8,7 @@ import typer
 
 from fuzzyrules.cli.outputs import check_outputs
 from fuzzyrules.cli.reading import FILE_OPTIONS, TableFile, Target, with_read_options
-from fuzzyrules.cli.saved import ModelFile, say_rules
+from fuzzyrules.cli.show import ModelFile, say_rules
 from fuzzyrules.cli.terminal import busy, remark, say
 from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.learners.defaults import SIMILARITY, SIMPLIFY_STEPS, SIMPLIFY_TOLERANCE
@@ -41,7 +41,7 @@ def simplify(
     """Make a saved model smaller. FILE holds the rows that it was fitted on."""
     check_outputs([output], inputs=[model, file])
     from fuzzyrules import simplification
-    from fuzzyrules.cli.predictions import read_rows
+    from fuzzyrules.cli.predict_output import read_rows
     from fuzzyrules.evaluation.assessment.overlap import digests_of
     from fuzzyrules.storage import load, save
 

@@ -1,0 +1,44 @@
+"""`fuzzyrules predict`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fuzzyrules.cli.outputs import check_outputs, check_suffix, destination
+from fuzzyrules.cli.reading import FILE_OPTIONS, TableFile, with_read_options
+from fuzzyrules.cli.show import ModelFile
+from fuzzyrules.cli.terminal import counted, remark
+from fuzzyrules.data.options import ReadOptions
+
+PREDICTION_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
+
+
+@with_read_options(FILE_OPTIONS)
+def predict(
+    model: ModelFile,
+    file: TableFile,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", help="A CSV, TSV, Excel or Parquet file.", show_default="print CSV"
+        ),
+    ] = None,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Add predictions, reasons and cautions to a table's rows."""
+    check_outputs([output], inputs=[model, file])
+    check_suffix(output, PREDICTION_SUFFIXES)
+    from fuzzyrules.cli.predict_output import read_rows, with_predictions
+    from fuzzyrules.export.spreadsheets import write_table
+    from fuzzyrules.storage import load_saved
+
+    base = load_saved(model).rule_base
+    rows = read_rows(file, base, reading)
+    table, notes = with_predictions(base, rows)
+    remark(*rows.notes, *notes)
+    with destination(output) as stream:
+        write_table(table, stream, output.suffix.lower() if output else ".csv", rows.X)
+    if output:
+        remark(f"Wrote {counted(len(table), 'row')} to {output}")

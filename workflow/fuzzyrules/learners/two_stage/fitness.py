@@ -84,20 +84,20 @@ class Fitness:
         ]
 
     def __call__(self, individuals: Any, to_beat: Floats | None = None) -> Any:
-        scores = self._scores(individuals, to_beat)
-        self.history.append(max([self._accuracy(scores.max()), *self.history[-1:]]))
+        scores, best = self._scores(individuals, to_beat)
+        self.history.append(max([self._accuracy(best), *self.history[-1:]]))
         return scores if np.ndim(individuals) == 2 else float(scores[0])
 
     def accuracy(self, genes: Floats) -> float:
         """One individual's training accuracy."""
-        return self._accuracy(self._scores(genes, None)[0])
+        return self._accuracy(self._scores(genes, None)[1])
 
     def _accuracy(self, score: float) -> float:
         return int(score * self._rows.n_rows + 0.25) / self._rows.n_rows
 
-    def _scores(self, individuals: Any, to_beat: Floats | None) -> Floats:
-        population = np.array(individuals, dtype=np.float64, order="C", ndmin=2)
-        bars = np.zeros(len(population)) if to_beat is None else np.array(to_beat, np.float64)
+    def _scores(self, individuals: Any, to_beat: Floats | None) -> tuple[Floats, float]:
+        population = np.array(individuals, dtype=np.float64, order="C", ndmin=2, copy=None)
+        bars = np.zeros(len(population)) if to_beat is None else np.asarray(to_beat, np.float64)
         # The kernel checks no bounds.
         if population.shape[1:] != self._low.shape or bars.shape != population.shape[:1]:
             raise InputError(
@@ -107,8 +107,8 @@ class Fitness:
         genes = kernel.prepare(population, self._low, self._high)
         tallies = np.zeros((self._threads, len(genes), 2), np.int64)
         _in_threads(partial(self._add_errors, genes, bars, tallies), self._threads)
-        scores = kernel.scores(tallies, self._rows.n_rows)
-        return np.where(np.isnan(population).any(axis=1), 0.0, scores)
+        scores, best = kernel.scores(tallies, self._rows.n_rows, population)
+        return scores, best
 
     def _add_errors(
         self, genes: np.ndarray, bars: Floats, tallies: np.ndarray, thread: int

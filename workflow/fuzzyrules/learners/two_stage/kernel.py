@@ -88,6 +88,7 @@ def _output(
 
 @kernel
 def _score(wrong: int, squares: int, n_rows: int) -> float:
+    """Accuracy, plus up to half a row's worth for a small squared error."""
     tie_break = 0.5 / (1.0 + squares / (_SQUARE_UNITS * n_rows))
     return (n_rows - wrong + tie_break) / n_rows
 
@@ -103,14 +104,19 @@ def _pool(tallies: np.ndarray, pooled: np.ndarray) -> None:
 
 
 @kernel
-def scores(tallies: np.ndarray, n_rows: int) -> np.ndarray:
-    """Accuracy, plus up to half a row's worth for a small squared error."""
+def scores(tallies: np.ndarray, n_rows: int, population: np.ndarray) -> tuple[np.ndarray, float]:
+    """Each individual's score, and the best. One with a gene that is NaN scores 0."""
     pooled = np.empty((tallies.shape[1], 2), np.int64)
     _pool(tallies, pooled)
-    result = np.empty(len(pooled))
+    result, best = np.zeros(len(pooled)), 0.0
     for who in range(len(pooled)):
-        result[who] = _score(pooled[who, _WRONG], pooled[who, _SQUARES], n_rows)
-    return result
+        unknown = 0
+        for gene in range(population.shape[1]):
+            unknown += np.isnan(population[who, gene])
+        if not unknown:
+            result[who] = _score(pooled[who, _WRONG], pooled[who, _SQUARES], n_rows)
+            best = max(best, result[who])
+    return result, best
 
 
 @kernel

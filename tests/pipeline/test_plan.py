@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fuzzyrules import InputError
-from fuzzyrules.learners.two_stage.selection import most_clusters
+from fuzzyrules.learners.cluster_count import most_clusters
 from fuzzyrules.pipeline import resources
 from fuzzyrules.pipeline.batching import batches
 from fuzzyrules.pipeline.config import Config

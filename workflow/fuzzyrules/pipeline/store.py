@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation.supervisor import Failure, Record
 from fuzzyrules.files import write_text
-from fuzzyrules.learners.two_stage.selection import most_clusters
+from fuzzyrules.learners.cluster_count import most_clusters
 from fuzzyrules.pipeline.code import Code
 
 # After one of these the rest of a series is not tried. A want of memory holds for one run only.

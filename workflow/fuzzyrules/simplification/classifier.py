@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 from numbers import Real
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -32,11 +32,9 @@ class Summary(NamedTuple):
     accuracy: float
 
     @classmethod
-    def of(cls, base: RuleBase, examples: Examples) -> "Summary":
+    def of(cls, base: RuleBase, accuracy: float) -> "Summary":
         conditions = (each for each in base.distinct_conditions if each.restricts)
         sets = {(each.feature, term) for each in conditions for term in each.terms}
-        is_right = decide(base, examples.X).predicted == examples.y
-        accuracy = float(np.average(is_right, weights=examples.weights))
         return cls(base.n_rules, base.n_conditions, len(sets), accuracy)
 
 
@@ -106,16 +104,21 @@ def simplify(
             f"Only a fitted rule classifier can be simplified, not this {type(model).__name__}."
         )
     examples = _examples(model, X, y, sample_weight)
-    smaller = _simplified(base, examples, tolerance, _names(steps), similarity)
-    result: RuleClassifier = clone(model).adopt(with_counts(smaller, examples.X, examples.y))
+    smaller, before = base, None
+    if base.distinct_conditions:
+        draft = Draft(base, examples, tolerance)
+        before = draft.accuracy
+        smaller = _simplified(draft, _names(steps), similarity)
+    predicted = decide(smaller, examples.X).predicted
+    after = float(np.average(predicted == examples.y, weights=examples.weights))
+    result = clone(model).adopt(with_counts(smaller, examples.X, examples.y))
     if model.assessment_:
         # The held-out figures were another model's. What recognises the training rows still holds.
-        predicted = decide(smaller, examples.X).predicted
         training = Confusion.of(examples.y, predicted, len(base.classes))
         result.assessment_ = replace(model.assessment_, training=training, cross_validation=None)
-    summaries = Simplification(Summary.of(base, examples), Summary.of(smaller, examples))
-    vars(result)["simplification_"] = summaries
-    return result
+    summaries = Summary.of(base, after if before is None else before), Summary.of(smaller, after)
+    result.simplification_ = Simplification(*summaries)
+    return cast("RuleClassifier", result)
 
 
 class SimplifiedClassifier(RuleClassifier):
@@ -187,12 +190,7 @@ class SimplifiedClassifier(RuleClassifier):
         raise NotImplementedError("`fit` leaves the search to the learner.")
 
 
-def _simplified(
-    base: RuleBase, examples: Examples, tolerance: float, steps: set[str], similarity: float
-) -> RuleBase:
-    if not base.distinct_conditions:
-        return base
-    draft = Draft(base, examples, tolerance)
+def _simplified(draft: Draft, steps: set[str], similarity: float) -> RuleBase:
     # Dropping saves most, so it has the first use of the tolerance.
     if "drop" in steps:
         drop_idle_parts(draft)
@@ -209,12 +207,14 @@ def _names(steps: str | Collection[str]) -> set[str]:
 
 
 def _check_options(tolerance: Any, steps: Any, similarity: Any) -> None:
-    if isinstance(tolerance, bool) or not (isinstance(tolerance, Real) and 0 <= tolerance < 1):
+    if isinstance(tolerance, bool) or not (
+        isinstance(tolerance, Real) and 0 <= float(tolerance) < 1
+    ):
         raise InputError(
             f"tolerance must be at least 0 and below 1, where 0.01 is one point of accuracy, but "
             f"it is {tolerance!r}."
         )
-    if not (isinstance(similarity, Real) and 0 < similarity <= 1):
+    if not (isinstance(similarity, Real) and 0 < float(similarity) <= 1):
         raise InputError(f"similarity must be above 0 and at most 1, but it is {similarity!r}.")
     if not (isinstance(steps, Collection) and set() < _names(steps) <= set(SIMPLIFY_STEPS)):
         raise InputError(f"steps must be some of {', '.join(SIMPLIFY_STEPS)}, but it is {steps!r}.")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -74,7 +75,12 @@ class Draft:
         self._log_firing = np.array(
             [self._firing(each or (ALWAYS,)) for each in self.premises]
         ).T.copy()
-        self._outcomes = self._outcomes_of(np.arange(n_rows), {}, np.empty((0, n_rows)))
+        if self._stretches:
+            self._shortened = np.column_stack(
+                list(starmap(self._stretched, enumerate(self.premises)))
+            )
+        unedited = np.empty(0, np.intp), np.empty((0, n_rows))
+        self._outcomes = self._outcomes_of(np.arange(n_rows), *unedited, {})
         self._measures = _measures(base, examples)
         self._floors = self._measures @ self._outcomes[_RIGHT] - tolerance - TOLERANCE
 
@@ -87,6 +93,10 @@ class Draft:
             self.conditions[number] = condition
             self._log_degrees[number] = condition.log_degree(self.X)
         return number
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.average(self._outcomes[_RIGHT], weights=self.examples.weights))
 
     def degrees(self, number: int) -> Floats:
         """The degree to which each row meets a condition."""
@@ -152,7 +162,7 @@ class Draft:
         if self._stretches:
             touched |= self._outcomes[_IDLE] > 0
         rows = np.flatnonzero(touched)
-        outcomes = self._outcomes_of(rows, edit, log_firing)
+        outcomes = self._outcomes_of(rows, edited, log_firing, edit)
         rises = (outcomes[_LOSS] - self._outcomes[_LOSS, rows]) * self.examples.weights[rows]
         saved = sum(_length(self.premises[rule]) - _length(new) for rule, new in edit.items())
         return Trial(edit, log_firing, rows, outcomes, float(rises.sum()) / max(saved, 1))
@@ -165,6 +175,8 @@ class Draft:
     def _apply(self, trial: Trial) -> None:
         for (rule, premise), firing in zip(trial.edit.items(), trial.log_firing, strict=True):
             self.premises[rule], self._log_firing[:, rule] = premise, firing
+            if self._stretches:
+                self._shortened[:, rule] = self._stretched(rule, premise)
         self._outcomes[:, trial.rows] = trial.outcomes
 
     def _firing(self, premise: Premise) -> Floats:
@@ -175,29 +187,28 @@ class Draft:
             log_firing[np.exp(log_firing) < self.base.threshold * (1 - TOLERANCE)] = -np.inf
         return log_firing
 
-    def _outcomes_of(self, rows: Indices, edit: Edit, log_firing: Floats) -> Floats:
-        edited, y = np.fromiter(edit, np.intp), self.examples.y
+    def _outcomes_of(
+        self, rows: Indices, edited: Indices, log_firing: Floats, edit: Edit
+    ) -> Floats:
+        y = self.examples.y
         found: Floats = outcomes(self._judge, self._log_firing, rows, edited, log_firing, y)
-        if self._stretches and len(idle := np.flatnonzero(found[_IDLE])):
+        if self._stretches and (idle := found[_IDLE] > 0).any():
             judge = self._judge._replace(mode=WINNER, log_weights=np.zeros(len(self.premises)))
-            shortened = self._stretched(rows[idle], edit), np.arange(len(idle))
-            again = outcomes(judge, *shortened, edited[:0], log_firing[:0], y[rows[idle]])
-            found[:_IDLE, idle] = again[:_IDLE]
+            new = np.reshape([self._stretched(*each) for each in edit.items()], log_firing.shape)
+            found[:_IDLE, idle] = outcomes(judge, self._shortened, rows[idle], edited, new, y)[
+                :_IDLE
+            ]
         return found
 
-    def _stretched(self, rows: Indices, edit: Edit) -> Floats:
-        """Rows × rules: the log strength of each rule's longest prefix that fires."""
-        log_strengths = np.full((len(rows), len(self.premises)), -np.inf)
-        for r, rule in enumerate(self.base.rules):
-            premise = edit.get(r, self.premises[r])
-            if weights := _prefix_weights(rule, premise):
-                conditions = np.ix_(kept(premise)[:-1], rows)
-                prefixes = self._tnorm.accumulate(self._log_degrees[conditions])
-                longest = np.maximum(np.isfinite(prefixes).sum(axis=0) - 1, 0)
-                with np.errstate(divide="ignore"):
-                    log_weights = np.log(weights)[longest]
-                log_strengths[:, r] = prefixes[longest, np.arange(len(rows))] + log_weights
-        return log_strengths
+    @np.errstate(divide="ignore")
+    def _stretched(self, rule: int, premise: Premise) -> Floats:
+        """On each row, the log strength of a rule's longest prefix that fires."""
+        prefix, log_strength = np.zeros(len(self.X)), np.full(len(self.X), -np.inf)
+        weights = _prefix_weights(self.base.rules[rule], premise)
+        for number, weight in zip(kept(premise), weights, strict=False):
+            prefix = self._tnorm(prefix, self._log_degrees[number])
+            log_strength = np.where(prefix > -np.inf, prefix + np.log(weight), log_strength)
+        return log_strength
 
 
 def kept(premise: Premise) -> Premise:

@@ -1,6 +1,6 @@
 """Dropping the conditions and rules that decide nothing."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import partial
 
 from fuzzyrules.simplification.draft import ALWAYS, Draft, Edit, Proposal
@@ -14,14 +14,16 @@ def drop_idle_parts(draft: Draft) -> bool:
     return changed
 
 
-def without(draft: Draft, rules: Iterable[int], numbers: Collection[int]) -> Edit:
+def without(draft: Draft, rules: Iterable[int], numbers: set[int]) -> Edit:
     """The edit that takes some conditions out of some rules. A rule keeps its last condition."""
     edit = {}
     for rule in rules:
         old = draft.premises[rule]
-        new = tuple(ALWAYS if number in numbers else number for number in old)
-        if new != old and any(new):
-            edit[rule] = new
+        if numbers.isdisjoint(old):
+            continue
+        new = [ALWAYS if number in numbers else number for number in old]
+        if any(new):
+            edit[rule] = tuple(new)
     return edit
 
 
@@ -41,5 +43,5 @@ def _proposals(draft: Draft) -> list[Proposal]:
         # Where rules share out the rows, a condition may only be able to leave all of them at once.
         *(partial(without, draft, rules, numbers) for numbers in on_feature.values()),
         *(partial(deletion, draft, rule) for rule in rules),
-        *(partial(without, draft, [rule], [number]) for number in users for rule in users[number]),
+        *(partial(without, draft, [rule], {number}) for number in users for rule in users[number]),
     ]

@@ -142,7 +142,7 @@ def _span(first: Term, second: Term) -> Term | None:
         case Trapezoid(), Trapezoid() if max(first.start, second.start) < min(
             first.end, second.end
         ):
-            rise = min((first.top_start, first.start), (second.top_start, second.start))
-            fall = max((first.top_end, first.end), (second.top_end, second.end))
-            return Trapezoid(*reversed(rise), *fall)
+            lower = min(first, second, key=lambda term: (term.top_start, term.start))
+            upper = max(first, second, key=lambda term: (term.top_end, term.end))
+            return Trapezoid(lower.start, lower.top_start, upper.top_end, upper.end)
     return None

@@ -31,7 +31,7 @@ _Users = dict[int, list[int]]
 def merge_sets(draft: Draft, similarity: float) -> bool:
     """Drop sets that cover nearly everything, and merge those that overlap by `similarity`."""
     changed = draft.apply_cheapest_first(
-        partial(without, draft, rules, [number])
+        partial(without, draft, rules, {number})
         for number, rules in draft.users().items()
         if draft.degrees(number).mean() >= NEARLY_EVERYTHING
     )

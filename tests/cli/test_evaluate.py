@@ -56,3 +56,8 @@ def test_a_file_that_cannot_be_scored_gets_one_line(cli, change, message):
     change(pd.read_csv("fruit.csv")).to_csv("new.csv", index=False)
     outcome = cli("evaluate model.json new.csv", fails=True)
     assert outcome.out == "" and outcome.err.count("\n") == 1 and message in outcome.err
+
+
+def test_a_class_without_rows_is_said_to_be_left_out(cli):
+    pd.read_csv("fruit.csv").query("fruit != 'lemon'").to_csv("new.csv", index=False)
+    assert "each class without rows: lemon." in cli("evaluate model.json new.csv").out

@@ -112,9 +112,8 @@ def test_a_sensitivity_is_stored_and_its_figures_are_printed(cli):
     table = model.assessment_.cross_validation.figures.confusion
     assert "Warning" not in printed and "Cut: predict stroke unless well leads by" in printed
     assert "Positive class: stroke (taken by default" in printed
-    assert re.search(
-        rf"^{model.rule_base_.cut:.3g} +{table.recall(0):.1%} .* in use$", printed, re.M
-    )
+    own = rf"^chosen +{table.recall(0):.1%} .* in use \({model.rule_base_.cut:.3g}\)\nThe cut was"
+    assert re.search(own, printed, re.M)
     assert re.search(r"^ +3 of 3 +3  age", printed, re.M)
 
 
@@ -127,16 +126,20 @@ def test_rules_that_tell_nothing_of_held_out_rows_are_said_to(cli):
 
 def test_class_weights_show_as_recall_gained(cli):
     write_strokes()
-    printed = cli("fit strokes.csv --class-weight stroke=15 --folds 3").out
+    printed = cli("fit strokes.csv --class-weight stroke=15 --folds 3 -o new.json").out
     assert float(re.search(r"^stroke +\d+ +([\d.]+)%", printed, re.M)[1]) > 30
     assert "Weights were used" in printed
+    for command in ("predict", "evaluate"):
+        assert "Weights were used" in cli(f"{command} new.json strokes.csv").err
 
 
 def test_what_the_user_knows_reaches_compact(cli):
     write_strokes(grade=["mild", "none", "severe", "none"] * 100, counts=[1, 2] * 200)
     known = "--rising age --falling noise --cut-points age=50,70 --ordered grade=none,mild,severe"
     known += " --no-missing-conditions --weight counts"
-    cli(f"fit strokes.csv -t outcome {known} --folds 2 -o new.json")
+    printed = cli(f"fit strokes.csv -t outcome {known} --folds 2 -o new.json").out
+    assert "A higher age never lowers the probability of stroke." in printed
+    assert "A higher noise never raises the probability of stroke." in printed
     model = fuzzyrules.load("new.json")
     assert (model.monotone, model.positive) == ({"age": 1, "noise": -1}, "stroke")
     assert (model.cut_points, model.missing_conditions) == ({"age": [50, 70]}, False)

@@ -23,6 +23,13 @@ def test_help_imports_nothing_slow():
     assert not imported & {"numpy", "pandas", "pydantic", "snakemake"}
 
 
+def test_help_shows_whole_option_names_in_80_columns(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    printed = cli("fit --help").out
+    assert "--no-missing-conditions" in printed and "Classes and the cut:" in printed
+    assert "<bool>" not in printed and "..." not in cli("--help").out.partition("Commands:")[2]
+
+
 def test_run_passes_everything_on(cli, monkeypatch):
     received = []
     monkeypatch.setattr(launch, "run", lambda arguments: received.append(arguments) or 3)
@@ -62,6 +69,7 @@ def test_run_passes_everything_on(cli, monkeypatch):
         (f"{FIT} --sensitivity 0.8", "3 classes, so name the positive one"),
         (f"{FIT} --sensitivity 0.8 --cost 3", "give only one"),
         (f"{FIT} --positive pear", "no class 'pear'. Choose from apple, cherry, lemon"),
+        (f"{FIT} --positive apple --set positive=lemon", "the learner's own is 'lemon'"),
         (f"{FIT} --positive apple --cut 0.2", "A cut needs two classes"),
         (f"{FIT} --cost apple=0", "above 0"),
         (f"{FIT} --cost apple=dear", "CLASS=NUMBER"),

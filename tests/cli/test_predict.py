@@ -104,10 +104,13 @@ def test_cautions_name_far_unseen_and_missing_values(cli):
 def test_points_are_given_for_just_the_rules_that_fired(cli):
     X, y = mixed_table()
     save(model := quick_learner("compact").fit(X, y), "model.json")
-    written = pd.read_csv(io.StringIO(cli("predict model.json fruit.csv").out))
+    outcome = cli("predict model.json fruit.csv")
+    written = pd.read_csv(io.StringIO(outcome.out))
+    assert ("the starting points decided" in outcome.err) == ("default" in set(written["rule"]))
     for points, explanation in zip(written["points"], model.explain(X), strict=True):
         cited = [int(number) for number in re.findall(r"rule (\d+):", points)]
         assert cited == sorted(each.rule for each in explanation.fired)
+        assert points.endswith(f"; total: {explanation.total}")
 
 
 def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(cli):

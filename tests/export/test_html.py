@@ -194,3 +194,14 @@ def test_a_large_model_draws_each_set_once_and_can_hide_idle_rules(open_page):
     page.click("#typical")
     page.check("#only-fired")
     assert page.locator(".rule:visible").count() == 40
+
+
+def test_probabilities_that_are_no_risks_are_said_not_to_be():
+    X, y = strokes()
+
+    def page(name, **parameters):
+        return export_text(fit_and_assess(quick_learner(name, **parameters), X, y, folds=0), "html")
+
+    assert "Weights were used" in page("compact", class_weight="balanced")
+    assert "far from the real risk" in page("wang-mendel")
+    assert not re.search("Weights were used|real risk", page("compact"))

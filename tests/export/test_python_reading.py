@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fuzzyrules import export_text
 from fuzzyrules.data.notation import Notation
 from fuzzyrules.model import Categories, Condition, Feature, Rule, RuleBase, Trapezoid, Vote
 from tests.export.engines import python_module
@@ -82,3 +83,10 @@ def test_only_the_columns_that_the_rules_use_are_needed():
     assert predict(records[0] | {"unused": "no number"}) == predict(records[0])
     with pytest.raises(ValueError, match=r"lacks columns .*\['age', 'glucose'"):
         predict({"sex": 1})
+
+
+@pytest.mark.parametrize("format", ["python", "html", "latex"])
+def test_the_categories_of_an_unused_column_are_not_passed_on(format):
+    features = (Feature("x", 0, 1, 0), Feature("surname", 0, 1, 0, ("Okafor", "Zhang")))
+    base = RuleBase(features, ("a", "b"), (0.5, 0.5), (Rule((NUMBER,), Vote(0)),))
+    assert "Okafor" not in export_text(base, format)

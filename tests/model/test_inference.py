@@ -153,8 +153,9 @@ def test_points_worked_by_hand():
     assert [(each.rule, each.gives) for each in first.fired] == [(1, "15 points for class = a")]
     assert (first.deciding_rule, second.deciding_rule, second.fired) == (1, None, ())
     assert points_summaries(model, X) == [
-        "start: 5 points for class = b; rule 1: 15 points for class = a",
-        "start: 5 points for class = b",
+        "start: 5 points for class = b; rule 1: 15 points for class = a; "
+        "total: 15 for class = a, 5 for class = b, 0 for class = c",
+        "start: 5 points for class = b; total: 0 for class = a, 5 for class = b, 0 for class = c",
     ]
 
 

@@ -36,6 +36,7 @@ def evaluate(
     from fuzzyrules.cli.predict_output import caution_notes, read_rows
     from fuzzyrules.evaluation.assessment import validation
     from fuzzyrules.learners.saved import SavedClassifier
+    from fuzzyrules.model.assessment_text import WEIGHTS_SHIFT
     from fuzzyrules.model.cautions import cautions
     from fuzzyrules.storage import load_saved
 
@@ -51,6 +52,8 @@ def evaluate(
 
         save_figure(curves_figure(found.predictions), plot)
     remark(*rows.notes, *caution_notes(cautions(base, rows.X)))
+    if saved.assessment and saved.assessment.weighted:
+        remark(WEIGHTS_SHIFT)
     if as_json:
         remark(*training_warning(found))
         say_json(found.as_dict())

@@ -42,7 +42,10 @@ def say_validation(base: RuleBase, found: Validation) -> None:
 
     say()
     say_table(*class_table(base, table, shares))
-    if figures.cuts and (positive := found.predictions.positive) is not None:
+    absent = [name_text(label) for k, label in enumerate(base.classes) if not table.actual(k)]
+    if absent:
+        say(f"\nBalanced accuracy and AUC leave out each class without rows: {', '.join(absent)}.")
+    elif figures.cuts and (positive := found.predictions.positive) is not None:
         say(f"\nPositive class: {name_text(base.classes[positive])}")
         say_table(*cut_table(base, figures, positive))
     if found.rules:

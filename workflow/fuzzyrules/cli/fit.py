@@ -143,12 +143,13 @@ def fit(
     point = OperatingPoint(positive, sensitivity, cut, parse.costs(cost or []))
     table = load_table(file, target, reading, aside=[name for name in (group, weight) if name])
     rows = TrainingRows.of(table, weight)
-    if rising or falling:
+    if (rising or falling) and model.get_params()["positive"] is None:
         point = point.for_labels(rows.y, needs_positive=True)
     fitting = Fitting(model, rows, point, seed)
     split_notes = rows.notes if folds or sensitivity else ()
     remark(overview(table.summary()), *table.remarks(), *split_notes, "")
-    _fit_and_say(fitting, folds, output, plot, positive_was_given=positive is not None)
+    positive_was_given = positive is not None or model.get_params().get("positive") is not None
+    _fit_and_say(fitting, folds, output, plot, positive_was_given)
 
 
 def _fit_and_say(
@@ -175,7 +176,7 @@ def _fit_and_say(
     finally:
         say_warnings(base, assessment, can_weight="class_weight" in model.get_params())
         say_rules(base)
-    say_assessment(base, assessment, positive_was_given)
+    say_assessment(base, assessment, positive_was_given, model.get_params().get("monotone") or {})
     if splits:
         # Small classes are absent from some test folds, which costs pooled figures nothing.
         notes = rare_class_notes(fitting.rows.y, splits)

@@ -1,6 +1,6 @@
 """What `fit` prints of a model's worth: warnings before the rules, and figures after them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from fuzzyrules.cli.terminal import say, say_figures, say_table
@@ -79,8 +79,11 @@ def _argument(value: object) -> str:
     return f'"{text}"' if " " in text else text
 
 
-def say_assessment(base: RuleBase, assessment: Assessment, positive_was_given: bool) -> None:
-    found = assessment.cross_validation
+def say_assessment(
+    base: RuleBase, assessment: Assessment, positive_was_given: bool, directions: Mapping[str, int]
+) -> None:
+    """The held-out figures, the positive class with the `directions` that speak of it, and cuts."""
+    found, k = assessment.cross_validation, base.positive_index
     if found:
         figures, table = found.figures, found.figures.confusion
         accuracy = _accuracy_text(table.accuracy, found.accuracy_sd)
@@ -100,13 +103,17 @@ def say_assessment(base: RuleBase, assessment: Assessment, positive_was_given: b
     if base.positive is not None:
         how = "" if positive_was_given else " (taken by default; --positive names another)"
         say(f"\nPositive class: {name_text(base.positive)}{how}")
+        for name, direction in directions.items():
+            if direction:
+                verb, label = "lowers" if direction > 0 else "raises", class_text(base, k)
+                say(f"A higher {name_text(name)} never {verb} the probability of {label}.")
         if found and found.figures.cuts:
-            say_table(*cut_table(base, found.figures, base.positive_index))
+            say_table(*cut_table(base, found.figures, k, varies=bool(assessment.sensitivity)))
     for line in (sensitivity_text(assessment), _missed_sensitivity(base, assessment)):
         if line:
             say(line)
     if assessment.weighted:
-        say(WEIGHTS_SHIFT)
+        say(WEIGHTS_SHIFT + " The figures count each row once." * bool(found))
     if found and found.stability:
         say()
         say_table(*stability_table(found))

@@ -32,11 +32,14 @@ def predict(
     check_suffix(output, PREDICTION_SUFFIXES)
     from fuzzyrules.cli.predict_output import read_rows, with_predictions
     from fuzzyrules.export.spreadsheets import write_table
+    from fuzzyrules.model.assessment_text import WEIGHTS_SHIFT
     from fuzzyrules.storage import load_saved
 
-    base = load_saved(model).rule_base
-    rows = read_rows(file, base, reading)
-    table, notes = with_predictions(base, rows)
+    saved = load_saved(model)
+    rows = read_rows(file, saved.rule_base, reading)
+    table, notes = with_predictions(saved.rule_base, rows)
+    if saved.assessment and saved.assessment.weighted:
+        notes.append(WEIGHTS_SHIFT)
     remark(*rows.notes, *notes)
     with destination(output) as stream:
         write_table(table, stream, output.suffix.lower() if output else ".csv", rows.X)

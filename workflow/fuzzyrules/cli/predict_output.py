@@ -49,14 +49,8 @@ def with_predictions(base: RuleBase, rows: MatchedTable) -> tuple[pd.DataFrame, 
         while renamed[name] in rows.cells or renamed[name] in answers:
             renamed[name] += " (input)"
     notes = [f"The file's own column {old!r} is now {new!r}." for old, new in renamed.items()]
-    # Where points or costs decide, a row without a deciding rule is nothing unusual.
-    idle = 0 if base.points_to_double or base.costs else int((decisions.rule == NO_RULE).sum())
-    if idle:
-        notes.append(
-            f"No rule fired on {idle:,} of {len(answers):,} rows; they get the default class."
-        )
     table = pd.concat([rows.cells.rename(columns=renamed), answers], axis=1)
-    return table, [*notes, *caution_notes(doubts)]
+    return table, [*notes, *_default_notes(base, decisions), *caution_notes(doubts)]
 
 
 def caution_notes(doubts: Sequence[str]) -> list[str]:
@@ -65,6 +59,20 @@ def caution_notes(doubts: Sequence[str]) -> list[str]:
     if not given:
         return []
     return [f"Caution on {len(given):,} of {len(doubts):,} rows, such as: {given[0]}."]
+
+
+def _default_notes(base: RuleBase, decisions: Decisions) -> list[str]:
+    """What `default` in the column `rule` means for this model."""
+    idle = int((decisions.rule == NO_RULE).sum())
+    if not idle:
+        return []
+    rows = f"{idle:,} of {len(decisions.rule):,} rows"
+    if not (base.points_to_double or base.costs):
+        return [f"No rule fired on {rows}; they get the default class."]
+    cause = "the starting points" if base.points_to_double else "the default class"
+    if base.costs:
+        cause += " or the costs" if base.cut is None else " or the cut"
+    return [f"On {rows} the rule is 'default': none spoke for the prediction, so {cause} decided."]
 
 
 def _rule_numbers(decisions: Decisions) -> np.ndarray:

@@ -59,7 +59,7 @@ def to_python(base: RuleBase) -> str:
     rules = (line for r, rule in enumerate(base.rules) for line in _rule(base, r, rule))
     return _MODULE.format(
         engine=inlined(standalone, cells),
-        features="\n".join(f"        {_feature(base, each)}," for each in base.features),
+        features="\n".join(f"        {each}," for each in _features(base)),
         classes=list(base.classes),
         prior=_numbers(*base.prior),
         aggregation=_aggregation(base),
@@ -84,6 +84,15 @@ def _costs(base: RuleBase) -> list[str]:
         *map(_comment, decision_text(base)),
         f"costs=[{_numbers(*base.costs)}],",
         f"tie_preference=[{_numbers(*base.tie_preference)}],",
+    ]
+
+
+def _features(base: RuleBase) -> list[str]:
+    """One that no rule uses only keeps its place. Its categories may be people or postcodes."""
+    used = set(base.used_features)
+    return [
+        _feature(base, each) if j in used else f"Feature({each.name!r})"
+        for j, each in enumerate(base.features)
     ]
 
 

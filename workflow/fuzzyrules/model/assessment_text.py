@@ -12,10 +12,7 @@ from fuzzyrules.model.wording import name_text
 # With more classes, a confusion matrix is too wide, and its entries are listed.
 _MOST_COLUMNS = 10
 _GUESSING_AUC = 0.55
-WEIGHTS_SHIFT = (
-    "Weights were used, so the probabilities are those of the weighted rows. "
-    "The figures count each row once."
-)
+WEIGHTS_SHIFT = "Weights were used, so the probabilities are those of the weighted rows."
 
 
 class TextTable(NamedTuple):
@@ -51,8 +48,12 @@ def class_table(
     return TextTable(["Class", "Rows", "Recall", "Precision", *columns], rows, align)
 
 
-def cut_table(base: RuleBase, figures: Figures, positive: int) -> TextTable:
-    """The round cuts of a two-class model, and among them its own."""
+def cut_table(base: RuleBase, figures: Figures, positive: int, varies: bool = False) -> TextTable:
+    """The round cuts of a two-class model, and its own.
+
+    If the cut `varies`, each fold chose another. Its figures are then those of no one number, and
+    could contradict their neighbours', so they stand last.
+    """
     table, cut = figures.confusion, 0.5 if base.cut is None else base.cut
     own = CutFigures(
         cut if positive == base.positive_index else 1 - cut,
@@ -60,15 +61,17 @@ def cut_table(base: RuleBase, figures: Figures, positive: int) -> TextTable:
         table.recall(1 - positive),
         table.precision(positive),
     )
-    others = [each for each in figures.cuts if abs(each.cut / own.cut - 1) > 0.01]
-    rows = [
-        [
-            f"{each.cut:.3g}",
-            *map(percent, (each.sensitivity, each.specificity, each.precision)),
-            "in use" if each is own else "",
-        ]
-        for each in sorted([own, *others], key=lambda each: -each.cut)
-    ]
+
+    def row(each: CutFigures, name: str = "", remark: str = "") -> list[str]:
+        shares = map(percent, (each.sensitivity, each.specificity, each.precision))
+        return [name or f"{each.cut:.3g}", *shares, remark]
+
+    if varies:
+        rows = [*map(row, figures.cuts), row(own, "chosen", f"in use ({own.cut:.3g})")]
+    else:
+        others = [each for each in figures.cuts if abs(each.cut / own.cut - 1) > 0.01]
+        falling = sorted([own, *others], key=lambda each: -each.cut)
+        rows = [row(each, remark="in use" if each is own else "") for each in falling]
     return TextTable(["Cut", "Sensitivity", "Specificity", "Precision", ""], rows, "<>>><")
 
 

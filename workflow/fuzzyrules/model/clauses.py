@@ -33,17 +33,16 @@ def consequent_text(base: RuleBase, rule: Rule) -> str:
     """Such as `species is setosa (weight 0.97)`, or `40 points for diabetic`."""
     if base.points_to_double:
         return points_text(base, rule.weight * base.votes(rule))
-    denies = rule.weight < 0 and isinstance(rule.consequent, Vote)
-    weight = -rule.weight if denies else rule.weight
+    weight = -rule.weight if denies(rule) else rule.weight
     details = [] if weight == 1 else [f"weight {float(significant_text(weight)):,.12g}"]
     if isinstance(rule.consequent, Level):
-        details.append(f"level {rule.consequent.value:.3f}")
+        details.append(f"level {rule.consequent.value:z.3f}")
     elif isinstance(rule.consequent, Scores):
         pairs = zip(base.classes, rule.consequent.values, strict=True)
         scores = [f"{name_text(k)}: {significant_text(score)}" for k, score in pairs if score]
         details.append(", ".join(scores) or "no votes")
     label = name_text(base.classes[class_of(base, rule)])
-    verdict = f"{name_text(base.target)} {'is not' if denies else 'is'} {label}"
+    verdict = f"{name_text(base.target)} {'is not' if denies(rule) else 'is'} {label}"
     return str(Phrase(verdict, "; ".join(details)))
 
 
@@ -79,6 +78,11 @@ def class_of(base: RuleBase, rule: Rule) -> int:
     return int((base.votes(rule) * (-1 if rule.weight < 0 else 1)).argmax())
 
 
+def denies(rule: Rule) -> bool:
+    """Whether the rule speaks against the class that it names."""
+    return rule.weight < 0 and isinstance(rule.consequent, Vote)
+
+
 def counts_text(base: RuleBase, rule: Rule) -> str:
     """Such as `holds for 262 rows, 61% diabetic`; empty if the rows were not counted."""
     if not (rule.class_counts and rule.conditions):
@@ -111,8 +115,7 @@ def is_correction(base: RuleBase, rule: Rule) -> bool:
     k = class_of(base, rule)
     own, overall = rule.class_counts, base.class_counts
     excess = own[k] * sum(overall) - overall[k] * sum(own)
-    denies = rule.weight < 0 and isinstance(rule.consequent, Vote)
-    return excess > 0 if denies else excess < 0
+    return excess > 0 if denies(rule) else excess < 0
 
 
 def _is_a_word(label: object) -> bool:

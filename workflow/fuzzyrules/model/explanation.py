@@ -1,13 +1,13 @@
 """Why a row got its class."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from fuzzyrules.model.aggregation import NO_RULE
 from fuzzyrules.model.clauses import class_of, class_text, points_text, start_points
-from fuzzyrules.model.inference import Trace, trace_in_blocks
+from fuzzyrules.model.inference import Trace, aggregation_of, trace_in_blocks
 from fuzzyrules.model.numerals import exact_text, percent_text
 from fuzzyrules.model.rules import Label, Level, RuleBase
 from fuzzyrules.model.terms import Floats
@@ -84,7 +84,7 @@ class Explanation:
         probability = "over 0.99" if 0.995 <= self.probability < 1 else f"{self.probability:.2f}"
         verdict = f"{self.prediction} (probability {probability})"
         if self.by_costs:
-            verdict += ", since a miss of it costs more"
+            verdict += ", not the likeliest class, but chosen by the model's cut or costs"
         if self.totals:
             rules = (
                 f"  rule {f.rule}: {f.gives} ({percent_text(f.strength)} met)\n      {f.text}"
@@ -112,14 +112,15 @@ def explain(base: RuleBase, X: Floats) -> list[Explanation]:
 
 
 def points_summaries(base: RuleBase, X: Floats) -> list[str]:
-    """For a model of points, what each rule gave each encoded row, in a line. It is quick."""
+    """For a model of points, a line for each encoded row: what each rule gave, and the totals."""
     summaries: list[str] = []
-    start = f"start: {start_points(base)}"
+    start, all_votes = f"start: {start_points(base)}", aggregation_of(base).votes
+    names = [class_text(base, k) for k in range(len(base.classes))]
     for block in trace_in_blocks(base, X):
         contributions = block.contributions
         lines = np.full(len(contributions), start, dtype=object)
-        for r, rule in enumerate(base.numbered_rules):
-            rows, votes = np.flatnonzero(contributions[:, r]), base.votes(rule)
+        for r in range(len(base.numbered_rules)):
+            rows, votes = np.flatnonzero(contributions[:, r]), all_votes[r]
             # Rows with the same rounded points share one text.
             given = np.round(10 * (contributions[rows, r, None] * votes[votes != 0]))
             _, first, alike = np.unique(given, axis=0, return_index=True, return_inverse=True)
@@ -128,7 +129,11 @@ def points_summaries(base: RuleBase, X: Floats) -> list[str]:
                 for share in contributions[rows[first], r]
             ]
             lines[rows] += np.array(texts, dtype=object)[alike.ravel()]
-        summaries += lines.tolist()
+        totals = (contributions @ all_votes).tolist()
+        summaries += [
+            f"{line}; total: {_totals_text(total, names)}"
+            for line, total in zip(lines, totals, strict=True)
+        ]
     return summaries
 
 
@@ -138,9 +143,7 @@ class _Explainer:
         self.texts = [rule_text(base, rule) for rule in base.numbered_rules]
         self.named = [class_of(base, rule) for rule in base.rules]
         self.class_texts = [class_text(base, k) for k in range(len(base.classes))]
-        self.votes = np.array([base.votes(rule) for rule in base.rules]).reshape(
-            -1, len(base.classes)
-        )
+        self.votes = aggregation_of(base).votes
         self.start = start_points(base)
 
     def rows(self, block: Trace) -> Iterator[Explanation]:
@@ -164,10 +167,7 @@ class _Explainer:
                 certainty=float(firing[i, rule]) if interval else None,
                 totals=dict(zip(base.classes, totals, strict=False)),
                 start=self.start if totals else "",
-                total=", ".join(
-                    f"{_tenths(points)} for {name}"
-                    for points, name in zip(totals, self.class_texts, strict=False)
-                ),
+                total=_totals_text(totals, self.class_texts),
                 by_costs=bool(top != probabilities.argmax()),
             )
 
@@ -175,7 +175,7 @@ class _Explainer:
         base, k = self.base, self.named[r]
         consequent = base.rules[r].consequent
         if isinstance(consequent, Level):
-            contribution, gives = weighted, f"{weighted:.3g} for level {consequent.value:.3f}"
+            contribution, gives = weighted, f"{weighted:.3g} for level {consequent.value:z.3f}"
         else:
             contribution = weighted * self.votes[r, k]
             gives = f"{contribution:.3g} for {self.class_texts[k]}"
@@ -184,6 +184,11 @@ class _Explainer:
         return Firing(
             r + 1, float(strength), self.texts[r], float(contribution), base.classes[k], gives
         )
+
+
+def _totals_text(totals: Sequence[float], names: Sequence[str]) -> str:
+    pairs = zip(totals, names, strict=False)
+    return ", ".join(f"{_tenths(points)} for {name}" for points, name in pairs)
 
 
 def _tenths(points: float) -> str:

@@ -10,15 +10,8 @@ from fuzzyrules.model.clauses import class_text, count_text, is_correction, poin
 from fuzzyrules.model.column_notes import column_notes, missing_notes
 from fuzzyrules.model.numerals import exact_text, significant_text
 from fuzzyrules.model.rules import Condition, RuleBase
-from fuzzyrules.model.terms import (
-    Band,
-    Bell,
-    Sigmoid,
-    Trapezoid,
-)
-from fuzzyrules.model.wording import (
-    name_text,
-)
+from fuzzyrules.model.terms import Band, Bell, Sigmoid, Trapezoid
+from fuzzyrules.model.wording import name_text
 
 
 class _Combining(NamedTuple):

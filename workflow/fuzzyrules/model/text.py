@@ -8,6 +8,7 @@ from fuzzyrules.model.numerals import significant_text
 from fuzzyrules.model.rules import Rule, RuleBase
 
 LONGEST_LINE = 100
+_UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 
 
 def rule_base_text(base: RuleBase) -> str:
@@ -57,10 +58,11 @@ def _wrapped(line: str, indent: int = 0) -> str:
     """A long line, such as a list of many categories, goes on below and further in."""
     if len(line) <= LONGEST_LINE:
         return line
-    return textwrap.fill(
-        line,
+    wrapped = textwrap.fill(
+        line.replace(" = ", _UNBROKEN_EQUALS),
         LONGEST_LINE,
         subsequent_indent=" " * (indent + 4),
         break_long_words=False,
         break_on_hyphens=False,
     )
+    return wrapped.replace(_UNBROKEN_EQUALS, " = ")

@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from sklearn.calibration import CalibrationDisplay
 from sklearn.metrics import PrecisionRecallDisplay, RocCurveDisplay
 
@@ -47,8 +48,8 @@ def curves_figure(predictions: Predictions) -> Figure:
         lines.append(curve.line_)
         labels.append(f"{shorten(str(predictions.classes[k]))} (AUC {curve.roc_auc:.2f})")
         flagged = predictions.predicted == k
-        own = {"marker": "o", "markersize": 5, "color": INK, "linestyle": "", "zorder": 3}
-        (dot,) = roc.plot(flagged[~truth].mean(), flagged[truth].mean(), **own)
+        own = {"marker": "o", "markersize": 5, "mec": INK, "linestyle": "", "zorder": 3} | color
+        roc.plot(flagged[~truth].mean(), flagged[truth].mean(), **own)
         if flagged.any():
             precision.plot(flagged[truth].mean(), truth[flagged].mean(), **own)
     for axes, title, x, y in (
@@ -60,6 +61,7 @@ def curves_figure(predictions: Predictions) -> Figure:
         axes.set(title=title, xlabel=x, ylabel=y, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect=1)
     for axes in (roc, calibration):
         axes.plot([0, 1], [0, 1], **_CHANCE)
+    dot = Line2D([], [], marker="o", markersize=5, mec=INK, mfc="white", linestyle="")
     figure.legend(
         [*lines, dot], [*labels, "the model's predictions"], loc="outside lower center", ncols=4
     )

@@ -26,6 +26,7 @@ from fuzzyrules.model.clauses import (
     counts_text,
     subject_text,
 )
+from fuzzyrules.model.colours import colour_order
 from fuzzyrules.model.notes import decision_text
 from fuzzyrules.model.numerals import exact_text, number_text
 from fuzzyrules.model.terms import Floats
@@ -78,7 +79,7 @@ def rule_figure(base: RuleBase, positions: Sequence[int]) -> Figure:
     if not rules and not preface:
         write(f"No rules: {base.target} is {base.default_class}")
     for r, rule, panels, line_count in zip(positions, rules, places, lines, strict=True):
-        colour = PALETTE[class_of(base, rule) % len(PALETTE)]
+        colour = PALETTE[colour_order(base)[class_of(base, rule)] % len(PALETTE)]
         word = "THEN" if rule.conditions else opening_word(base)
         heading = f"Rule {r + 1}: {word} {consequent_text(base, rule)}"
         counts = counts_text(base, rule)

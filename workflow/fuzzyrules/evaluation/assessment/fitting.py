@@ -1,6 +1,6 @@
 """All that `fuzzyrules fit` does with a table: learn, choose the cut, and measure."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,10 +13,10 @@ from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation.assessment.cross_validation import cross_validate
 from fuzzyrules.evaluation.assessment.operating_point import OperatingPoint, find_class
 from fuzzyrules.evaluation.assessment.overlap import digests_of
-from fuzzyrules.evaluation.assessment.training_rows import TrainingRows
+from fuzzyrules.evaluation.assessment.training_rows import TrainingRows, underlying
 from fuzzyrules.evaluation.leakage import find_copies
 from fuzzyrules.evaluation.splits import Split
-from fuzzyrules.learners.base import RuleClassifier, TrainingSet, as_table
+from fuzzyrules.learners.base import RuleClassifier, TrainingSet, as_table, checked_weights
 from fuzzyrules.model import Label
 from fuzzyrules.model.assessment import Assessment, Confusion
 from fuzzyrules.model.inference import decide
@@ -69,7 +69,8 @@ def fit_and_assess(
     Returns
     -------
     RuleClassifier
-        The model of all rows, with the figures in `assessment_`.
+        The model of all rows, with the figures in `assessment_`. The cut is no parameter of the
+        learner, so a clone or another `fit` is without it.
 
     Examples
     --------
@@ -85,9 +86,9 @@ def fit_and_assess(
         raise InputError(f"folds must be 2 or more, or 0 for no cross-validation, not {folds}.")
     table = as_table(X)
     data = TrainingSet.of(table, y)
-    check_consistent_length(table, groups, sample_weight)
+    check_consistent_length(table, groups)
     labels = pd.Series(data.classes, name=data.target).take(data.y).set_axis(table.index)
-    weights = None if sample_weight is None else np.asarray(sample_weight)
+    weights = None if sample_weight is None else checked_weights(sample_weight, len(table))
     if groups is None:
         copies = find_copies(table)
         rows = TrainingRows(table, labels, weights, linked=copies.linked, notes=(*copies.notes,))
@@ -105,23 +106,24 @@ class Fitting:
     def __init__(
         self, learner: RuleClassifier, rows: TrainingRows, point: OperatingPoint, seed: int
     ) -> None:
+        if not isinstance(learner, RuleClassifier):
+            raise InputError(f"Only a rule learner can be assessed, not {type(learner).__name__}.")
         if rows.sample_weight is not None:
-            if not has_fit_parameter(learner, "sample_weight"):
-                raise InputError(f"{type(learner).__name__} takes no row weights; compact does.")
+            if not has_fit_parameter(underlying(learner), "sample_weight"):
+                name = type(underlying(learner)).__name__
+                raise InputError(f"{name} takes no row weights; compact does.")
             rows = replace(rows.take(np.flatnonzero(rows.sample_weight != 0)), notes=rows.notes)
-        parameters = learner.get_params()
-        if point.positive is None:
-            implied = rows.classes[-1] if parameters.get("monotone") else None
-            own = parameters.get("positive")
-            point = replace(point, positive=implied if own is None else own)
-        self.point, self.rows, self.seed = point.for_labels(rows.y), rows, seed
-        self.learner = rows.copy_of(learner)
+        parameters = underlying(learner).get_params()
+        positive = _named_positive(point.positive, parameters, rows.classes)
+        self.point = replace(point, positive=positive).for_labels(rows.y)
+        self.rows, self.seed, self.learner = rows, seed, rows.copy_of(learner)
         if "positive" in parameters:
-            self.learner.set_params(positive=self.point.positive)
+            underlying(self.learner).set_params(positive=self.point.positive)
         if isinstance(weights := parameters.get("class_weight"), Mapping):
             given = {find_class(label, rows.classes): each for label, each in weights.items()}
             # All are named, so that a fold which lacks a class still knows the others.
-            self.learner.set_params(class_weight=dict.fromkeys(rows.classes, 1) | given)
+            weights = dict.fromkeys(rows.classes, 1) | given
+            underlying(self.learner).set_params(class_weight=weights)
 
     def fit(self) -> RuleClassifier:
         """The model of all rows, with its cut."""
@@ -132,7 +134,7 @@ class Fitting:
         base, rows, X = model.rule_base_, self.rows, model.encode(self.rows.X)
         actual = pd.Index(base.classes).get_indexer(rows.y)
         held_out = cross_validate(model, rows, self.point, splits, self.seed) if splits else None
-        has_class_weights = bool(model.get_params().get("class_weight"))
+        has_class_weights = bool(underlying(model).get_params().get("class_weight"))
         model.assessment_ = Assessment(
             training=Confusion.of(actual, decide(base, X).predicted, len(base.classes)),
             digests=digests_of(base, X),
@@ -141,3 +143,18 @@ class Fitting:
             weighted=has_class_weights or rows.sample_weight is not None,
         )
         return model.assessment_
+
+
+def _named_positive(
+    given: Label | None, parameters: Mapping[str, Any], classes: Sequence[Label]
+) -> Label | None:
+    """The positive class that the caller or the learner names. `monotone` implies the last."""
+    labels = (given, parameters.get("positive"))
+    named = [find_class(label, classes) for label in labels if label is not None]
+    if len(set(named)) > 1:
+        raise InputError(
+            f"The positive class is given as {named[0]!r}, but the learner's own is {named[1]!r}."
+        )
+    if named:
+        return named[0]
+    return classes[-1] if parameters.get("monotone") else None

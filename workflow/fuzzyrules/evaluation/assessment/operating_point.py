@@ -16,7 +16,7 @@ from fuzzyrules.model import Label
 _LEAST = 1e-12  # of a cut or a cost
 # Labels whose order already says which is positive, however common it is.
 _NO_AND_YES = {("0", "1"), ("-1", "1"), ("false", "true"), ("no", "yes"), ("n", "y")}
-_NO_AND_YES |= {("negative", "positive"), ("neg", "pos"), ("absent", "present")}
+_NO_AND_YES |= {("negative", "positive"), ("neg", "pos"), ("absent", "present"), ("-", "+")}
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class OperatingPoint:
         if positive is not None:
             positive = find_class(positive, classes)
         elif len(classes) == 2:
-            positive = _usual_positive(y, classes)
+            positive = usual_positive(classes, [(y == label).sum() for label in classes])
         elif needs_positive or self.sensitivity or isinstance(cost, Real):
             raise InputError(f"There are {len(classes)} classes, so name the positive one.")
         if self.cut and len(classes) != 2:
@@ -91,12 +91,14 @@ def find_class(given: object, classes: Sequence[Label]) -> Label:
     raise InputError(f"There is no class {given!r}. Choose from {', '.join(map(str, classes))}.")
 
 
-def _usual_positive(y: pd.Series, classes: Sequence[Label]) -> Label:
+def usual_positive(classes: Sequence[Label], sizes: Sequence[float]) -> Label:
     """The "yes" of a no and a yes. Otherwise the rarer class, or the last of equals."""
     first, last = classes
     if (_plain(first), _plain(last)) in _NO_AND_YES:
         return last
-    return first if (y == first).sum() < (y == last).sum() else last
+    if (_plain(last), _plain(first)) in _NO_AND_YES:  # capitals sort first, as in Yes and no
+        return first
+    return first if sizes[0] < sizes[1] else last
 
 
 def _plain(label: object) -> str:

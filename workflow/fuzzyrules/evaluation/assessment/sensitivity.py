@@ -26,7 +26,7 @@ def cut_for_sensitivity(
     carries over is the share of the training rows that must be flagged to reach each of them.
     """
     starts, ends = [], []
-    for train, test in rows.splits(INNER_FOLDS, seed):
+    for train, test in rows.inner_splits(INNER_FOLDS, seed):
         scores = _scores(rows.take(train).fit(model), rows.X, positive)
         held_out = scores[test[(rows.y.iloc[test] == positive).to_numpy()]]
         falling = np.sort(-scores[train])

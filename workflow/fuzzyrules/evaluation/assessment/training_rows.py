@@ -14,6 +14,12 @@ from fuzzyrules.evaluation.splits import Split, kfold_at_most
 from fuzzyrules.learners.base import RuleClassifier
 
 
+def underlying(learner: RuleClassifier) -> RuleClassifier:
+    """The learner that searches for the rules: this one, or the one that it simplifies."""
+    inner = getattr(learner, "learner", None)
+    return underlying(inner) if isinstance(inner, RuleClassifier) else learner
+
+
 @dataclass(frozen=True)
 class TrainingRows:
     """`groups` and `linked` are as in `splits.kfold`. `notes` say why rows are linked."""
@@ -56,11 +62,17 @@ class TrainingRows:
         """Stratified folds: fewer than asked if there are fewer rows or groups."""
         return kfold_at_most(self.y, folds, seed, self.groups, self.linked)
 
+    def inner_splits(self, folds: int, seed: int) -> list[Split]:
+        """`splits` of a fold's training rows, which may all be of one group."""
+        if any(ids is not None and len(set(ids)) < 2 for ids in (self.groups, self.linked)):
+            return kfold_at_most(self.y, folds, seed)
+        return self.splits(folds, seed)
+
     def copy_of(self, learner: RuleClassifier) -> Any:
         """An unfitted copy for these rows, which as a fold's may lack the positive class."""
         copy = clone(learner)
-        if copy.get_params().get("positive") not in (None, *self.classes):
-            copy.set_params(positive=None)
+        if underlying(copy).get_params().get("positive") not in (None, *self.classes):
+            underlying(copy).set_params(positive=None)
         return copy
 
     def fit(self, learner: RuleClassifier) -> RuleClassifier:

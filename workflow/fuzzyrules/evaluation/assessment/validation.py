@@ -13,13 +13,13 @@ from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation.assessment import intervals
 from fuzzyrules.evaluation.assessment.figures import figures_of
 from fuzzyrules.evaluation.assessment.intervals import Interval
-from fuzzyrules.evaluation.assessment.operating_point import find_class
+from fuzzyrules.evaluation.assessment.operating_point import find_class, usual_positive
 from fuzzyrules.evaluation.assessment.overlap import training_share
 from fuzzyrules.evaluation.metrics import Predictions
 from fuzzyrules.learners.base import RuleClassifier
-from fuzzyrules.model import Label, RuleBase, Vote
+from fuzzyrules.model import Label, RuleBase
 from fuzzyrules.model.assessment import Figures
-from fuzzyrules.model.clauses import class_of
+from fuzzyrules.model.clauses import class_of, denies
 from fuzzyrules.model.inference import decide, with_counts
 from fuzzyrules.model.terms import Floats
 
@@ -113,7 +113,8 @@ def evaluate(model: RuleClassifier, X: Any, y: Any, positive: Label | None = Non
     X, y
         The table, which needs only the columns that the rules use, and its labels.
     positive : label, optional
-        The class that the table of cuts describes, if not the model's own.
+        The class that the table of cuts describes, if not the model's own. For a model that has
+        none, it is the one that `fit_and_assess` would take.
 
     Returns
     -------
@@ -126,25 +127,34 @@ def evaluate(model: RuleClassifier, X: Any, y: Any, positive: Label | None = Non
     >>> evaluate(model, [[1.5], [3], [7], [8]], ["a", "b", "b", "b"]).as_dict()["accuracy"]
     0.75
     """
-    base, encoded = model.rule_base_, _encoded(model, X)
-    actual = _positions(y, base)
+    if not isinstance(base := getattr(model, "rule_base_", None), RuleBase):
+        raise InputError(f"Only a fitted rule model can be evaluated, not {type(model).__name__}.")
+    encoded, actual = _encoded(model, X), _positions(y, base)
     check_consistent_length(encoded, actual)
-    chosen = base
-    if positive is not None:
-        chosen = replace(base, positive=find_class(positive, base.classes))
+    chosen = _positive_index(base, positive)
     decisions = decide(base, encoded)
     predictions = Predictions(base.classes, actual, decisions.predicted, decisions.probabilities)
     as_read = decide(base, encoded, as_read=True).predicted
-    figures = figures_of([predictions], as_read, chosen.positive_index)
+    figures = figures_of([predictions], as_read, base.positive_index if chosen is None else chosen)
     digests = model.assessment_.digests if model.assessment_ else ()
-    has_positive = len(base.classes) == 2 or chosen.positive is not None
     return Validation(
         figures=figures,
         intervals=_intervals(figures, actual, decisions.probabilities),
         rules=_rule_records(base, with_counts(base, encoded, actual)),
         training_share=training_share(base, digests, encoded, actual),
-        predictions=replace(predictions, positive=chosen.positive_index if has_positive else None),
+        predictions=replace(predictions, positive=chosen),
     )
+
+
+def _positive_index(base: RuleBase, given: Label | None) -> int | None:
+    """The class that is given, or the model's own, or else the one that `fit` would take."""
+    if given is not None:
+        return base.classes.index(find_class(given, base.classes))
+    if base.positive is not None or base.cut is not None:
+        return base.positive_index
+    if len(base.classes) == 2:
+        return base.classes.index(usual_positive(base.classes, base.prior))
+    return None
 
 
 def _encoded(model: RuleClassifier, X: Any) -> Floats:
@@ -201,9 +211,8 @@ def _rule_records(base: RuleBase, counted: RuleBase) -> tuple[RuleRecord, ...]:
         expected = rule.class_counts[k] / before if before else None
         weaker = False
         if rows and before:
-            denies = rule.weight < 0 and isinstance(rule.consequent, Vote)
             table = [(c[k], sum(c) - c[k]) for c in (now.class_counts, rule.class_counts)]
-            weaker = bool(fisher_exact(table, "greater" if denies else "less").pvalue < 0.025)
+            weaker = bool(fisher_exact(table, "greater" if denies(rule) else "less").pvalue < 0.025)
         records.append(
             RuleRecord(
                 rule=number,

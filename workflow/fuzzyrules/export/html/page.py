@@ -10,6 +10,7 @@ from fuzzyrules.model import Feature, RuleBase, assessment_text, clauses, notes,
 from fuzzyrules.model.assessment import Assessment, CrossValidation
 from fuzzyrules.model.assessment_text import percent
 from fuzzyrules.model.cautions import range_text
+from fuzzyrules.model.colours import colour_order
 from fuzzyrules.model.numerals import exact_text
 from fuzzyrules.model.wording import name_text
 
@@ -41,11 +42,12 @@ def to_html(base: RuleBase, assessment: Assessment | None = None) -> str:
         drawings=drawings(base),
         places={condition: c for c, condition in enumerate(base.distinct_conditions)},
         drawn_in_rules=base.n_conditions <= _MOST_DRAWN_IN_RULES,
-        colours=_colours(base),
+        colours=[k % _COLOURS for k in colour_order(base)],
         assessment=assessment,
         held_out=held_out,
         tiles=_tiles(base, held_out) if held_out else [],
         warnings=_warnings(base, assessment) if assessment else [],
+        probability_note=_probability_note(base, assessment),
         hint=_hint,
         name_text=name_text,
         clauses=clauses,
@@ -55,17 +57,19 @@ def to_html(base: RuleBase, assessment: Assessment | None = None) -> str:
     )
 
 
-def _colours(base: RuleBase) -> list[int]:
-    """Of two classes, the positive one has the warm colour."""
-    if len(base.classes) == 2:
-        return [int(k == base.positive_index) for k in range(2)]
-    return [k % _COLOURS for k in range(len(base.classes))]
-
-
 def _hint(feature: Feature) -> str:
     if feature.two_valued:
         return f"{exact_text(feature.low)} or {exact_text(feature.high)}"
     return f"{range_text(feature)} {feature.notation.unit or ''}".rstrip()
+
+
+def _probability_note(base: RuleBase, assessment: Assessment | None) -> str:
+    """Why the probability must not be read as a risk, if it must not."""
+    if assessment and assessment.weighted:
+        return assessment_text.WEIGHTS_SHIFT
+    if base.n_rules and not base.points_to_double:
+        return "These probabilities compare the rules' scores, and may be far from the real risk."
+    return ""
 
 
 def _warnings(base: RuleBase, assessment: Assessment) -> list[str]:

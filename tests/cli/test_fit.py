@@ -162,3 +162,19 @@ def test_copies_stay_in_one_fold_unless_that_is_switched_off(cli):
     honest, leaked = (float(re.search(r"accuracy: ([\d.]+)", x.out)[1]) for x in (guarded, free))
     assert honest < 70 < 80 < leaked
     assert "add --no-leak-guard" in guarded.err and "repeat" not in free.err
+
+
+@pytest.mark.parametrize("folds", [0, 3])
+def test_a_sensitivity_out_of_reach_is_a_warning_here_and_on_the_page(cli, folds):
+    table = pd.DataFrame({"sign": ["yes"] * 10 + ["no"] * 90, "class": [1] * 20 + [0] * 80})
+    table.to_csv("t.csv", index=False)
+    printed = cli(f"fit t.csv -l wang-mendel --sensitivity 0.9 --folds {folds} -o new.json").out
+    assert printed.startswith("Warning: The sensitivity is only 50%, not the 90%")
+    assert "The sensitivity is only 50%" in cli("export new.json -f html").out
+
+
+def test_a_learners_complaint_names_the_option_that_was_typed(cli):
+    write_strokes()
+    assert (
+        "--rising or --falling names 'Age'" in cli("fit strokes.csv --rising Age", fails=True).err
+    )

@@ -16,24 +16,25 @@ from fuzzyrules.model.assessment_text import (
     neglected_classes,
     percent,
     sensitivity_text,
+    shortfall_text,
     stability_table,
 )
 from fuzzyrules.model.clauses import class_text
 from fuzzyrules.model.wording import name_text
 
 _MOST_CLASSES_NAMED = 3
-# A cross-validated sensitivity that is further than this from the wanted one is remarked on.
-_NEAR = 0.1
 
 
 def say_warnings(base: RuleBase, assessment: Assessment, can_weight: bool) -> None:
-    """Name the classes that are hardly ever predicted, with what to do; or a useless model."""
+    """Name the classes that are hardly ever predicted, a missed sensitivity, or a useless model."""
     table, neglected = neglected_classes(assessment)
     lines = [f"Warning: {neglect_text(base, table, k)}" for k in neglected[:_MOST_CLASSES_NAMED]]
     if rest := neglected[_MOST_CLASSES_NAMED:]:
         lines.append(f"The same goes for {', '.join(class_text(base, k) for k in rest)}.")
     if neglected:
         lines += _advice(base, assessment, neglected[0], can_weight)
+    if base.n_rules and (shortfall := shortfall_text(base, assessment)):
+        lines.append(f"Warning: {shortfall}")
     if base.n_rules and (guess := guess_text(assessment)):
         lines.append(f"Warning: {guess}")
     if lines:
@@ -109,23 +110,13 @@ def say_assessment(
                 say(f"A higher {name_text(name)} never {verb} the probability of {label}.")
         if found and found.figures.cuts:
             say_table(*cut_table(base, found.figures, k, varies=bool(assessment.sensitivity)))
-    for line in (sensitivity_text(assessment), _missed_sensitivity(base, assessment)):
-        if line:
-            say(line)
+    if how_chosen := sensitivity_text(assessment):
+        say(how_chosen)
     if assessment.weighted:
         say(WEIGHTS_SHIFT + " The figures count each row once." * bool(found))
     if found and found.stability:
         say()
         say_table(*stability_table(found))
-
-
-def _missed_sensitivity(base: RuleBase, assessment: Assessment) -> str:
-    if not (assessment.sensitivity and assessment.cross_validation):
-        return ""
-    reached = assessment.cross_validation.figures.confusion.recall(base.positive_index) or 0.0
-    if abs(reached - assessment.sensitivity) <= _NEAR:
-        return ""
-    return f"It reaches {reached:.0%}: the rows are too few, or the model's scores too coarse."
 
 
 def say_front(

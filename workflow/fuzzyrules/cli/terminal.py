@@ -13,7 +13,16 @@ from fuzzyrules.data.options import ReadOptions
 T = TypeVar("T")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_OPTION = re.compile(rf"[Tt]he option '({'|'.join(field.name for field in fields(ReadOptions))})'")
+_NAMES = ("target", "group", *(field.name for field in fields(ReadOptions)))
+_OPTION = re.compile(rf"[Tt]he option '({'|'.join(_NAMES)})'")
+_PHRASES = {
+    "set the option 'leak_guard' to false": "add --no-leak-guard",
+    "monotone names": "--rising or --falling names",
+    "cut_points names": "--cut-points names",
+    "ordered names": "--ordered names",
+    "ordered leaves out": "--ordered leaves out",
+    "in `ordered`": "in --ordered",
+}
 
 
 def say(text: object = "") -> None:
@@ -28,8 +37,9 @@ def remark(*lines: str) -> None:
 
 
 def with_flags(message: str) -> str:
-    """The reader's message, with its options spelt as they are typed here."""
-    message = message.replace("set the option 'leak_guard' to false", "add --no-leak-guard")
+    """A message, with its options spelt as they are typed here."""
+    for phrase, typed in _PHRASES.items():
+        message = message.replace(phrase, typed)
     return _OPTION.sub(lambda found: "--" + found[1].replace("_", "-"), message)
 
 

@@ -12,6 +12,8 @@ from fuzzyrules.model.wording import name_text
 # With more classes, a confusion matrix is too wide, and its entries are listed.
 _MOST_COLUMNS = 10
 _GUESSING_AUC = 0.55
+# A sensitivity that falls this far below the wanted one is warned of.
+_SHORTFALL = 0.1
 WEIGHTS_SHIFT = "Weights were used, so the probabilities are those of the weighted rows."
 
 
@@ -108,6 +110,19 @@ def guess_text(assessment: Assessment) -> str:
     if auc is None or auc > _GUESSING_AUC:
         return ""
     return f"On held-out rows, the model does little or no better than a guess (AUC {auc:.2f})."
+
+
+def shortfall_text(base: RuleBase, assessment: Assessment) -> str:
+    """A sentence if the wanted sensitivity is missed, on held-out rows or else in training."""
+    held_out, wanted = assessment.cross_validation, assessment.sensitivity
+    table = held_out.figures.confusion if held_out else assessment.training
+    reached = table.recall(base.positive_index) or 0.0
+    if wanted is None or wanted - reached <= _SHORTFALL:
+        return ""
+    return (
+        f"The sensitivity is only {reached:.0%}, not the {100 * wanted:.4g}% that was asked for: "
+        "the rows are too few, or the model's scores too coarse."
+    )
 
 
 def sensitivity_text(assessment: Assessment) -> str:

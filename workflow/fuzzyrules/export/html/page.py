@@ -75,7 +75,11 @@ def _probability_note(base: RuleBase, assessment: Assessment | None) -> str:
 def _warnings(base: RuleBase, assessment: Assessment) -> list[str]:
     table, neglected = assessment_text.neglected_classes(assessment)
     lines = [assessment_text.neglect_text(base, table, k) for k in neglected]
-    return list(filter(None, [*lines, assessment_text.guess_text(assessment)]))
+    lines += [
+        assessment_text.shortfall_text(base, assessment),
+        assessment_text.guess_text(assessment),
+    ]
+    return list(filter(None, lines))
 
 
 def _tiles(base: RuleBase, held_out: CrossValidation) -> list[Tile]:

@@ -149,3 +149,10 @@ def test_this_installations_origin_names_no_folder():
     assert origin.processor
     assert origin.install.startswith("pip install ")
     assert in_text(origin.install) == origin.install
+
+
+def test_a_model_with_a_size_but_no_rules_to_read_is_a_level_line_as_read(run):
+    fits = run.comparison
+    sized = fits.assign(conditions=fits["conditions"].mask(fits["learner"] == "ebm", 5000))
+    figure = chart(compose(replace(run, comparison=sized)), "trade_off_as_read").draw()
+    assert any(text.get_text().startswith("ebm (") for text in figure.legends[0].texts)

@@ -37,9 +37,7 @@ def full_name(record: LearnerRecord) -> str:
     name = FULL_NAMES.get(record.learner, record.learner)
     if name.endswith("-de") and record.kind == "two-stage":
         name = f"{name.removesuffix('-de')} + differential evolution"
-    remarks = [
-        "simplified" if record.simplified else "",
-        "with settings of its own" if record.params and record.kind != "own" else "",
-        record.recorded.note if record.recorded else "",
-    ]
-    return ", ".join(filter(None, [name, *remarks]))
+    settings = "with settings of its own" if record.params and record.kind != "own" else ""
+    if record.recorded and record.recorded.note:
+        settings = f"with {record.recorded.note}"
+    return ", ".join(filter(None, [name, "simplified" * record.simplified, settings]))

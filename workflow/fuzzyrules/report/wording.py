@@ -41,7 +41,7 @@ def count(n: float, noun: str) -> str:
     >>> count(1, "rule"), count(2.54, "rule"), count(3, "class")
     ('1 rule', '2.5 rules', '3 classes')
     """
-    text = number(n).removesuffix(".0")
+    text = number(n, 0 if n >= 100 else 1).removesuffix(".0")
     return f"{text} {noun}" + ("" if text == "1" else "es" if noun.endswith("s") else "s")
 
 

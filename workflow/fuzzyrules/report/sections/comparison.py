@@ -29,9 +29,9 @@ def trade_off_gallery(
     elif len(standings.datasets) > 1:
         where = f"Means over {count(len(standings.datasets), 'data set')}. "
     learners = means[["conditions"]].assign(score=means[measure.column])
-    is_unsized = learners["conditions"].isna()
-    if as_read:  # a model without rules cannot be read, and stands for what reading costs
-        learners["score"] = learners["score"].mask(is_unsized, means["accuracy"])
+    if as_read:  # a model that cannot be read stands for what reading costs
+        learners["conditions"] = learners["conditions"].mask(learners["score"].isna())
+        learners["score"] = learners["score"].fillna(means["accuracy"])
     if with_conditions(learners).empty:
         return []
     caption = (
@@ -39,9 +39,9 @@ def trade_off_gallery(
         "Pareto front, where nothing is both smaller and better: "
         f"{join_names(pareto_front(learners, measure.higher_is_better), 8)}."
     )
-    if (is_unsized & learners["score"].notna()).any():
-        caption += " Level lines are the best models that have no conditions to count"
-        caption += ", at their usual accuracy." if as_read else "."
+    if (learners["conditions"].isna() & learners["score"].notna()).any():
+        lacking = "rules to read, at their usual accuracy" if as_read else "conditions to count"
+        caption += f" Level lines are the best models that have no {lacking}."
     if standings.simplified:
         caption += " A thin line joins a learner to its simplified form."
     if absent := list(learners.index[learners["score"].isna()]):

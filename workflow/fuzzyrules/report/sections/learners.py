@@ -8,7 +8,7 @@ import pandas as pd
 from fuzzyrules.export.escaping import spreadsheet_text
 from fuzzyrules.report.document import Block, Cell, Fold, ReportTable, Section, Verbatim
 from fuzzyrules.report.learner_names import full_name
-from fuzzyrules.report.measures import ranking_measure
+from fuzzyrules.report.measures import AS_READ, ranking_measure
 from fuzzyrules.report.published import dataset_title
 from fuzzyrules.report.sections.caveats import recorded
 from fuzzyrules.report.sections.certainty import own_learners
@@ -81,7 +81,10 @@ def _learner_fold(
     standings: Standings, name: str, details: dict[tuple[str, str], list[Block]]
 ) -> Fold:
     results, ranked = standings.results, ranking_measure(standings.results)
-    blocks: list[Block] = list(filter(None, [recorded(results, name)]))
+    blocks: list[Block] = []
+    if origin := recorded(results, name):
+        has_rules = pd.notna(standings.overall.at[name, AS_READ.column])
+        blocks.append(origin + " To see its rules, list it under “learners”." * has_rules)
     for dataset in standings.datasets:
         if (dataset, name) not in details or (dataset, name) not in standings.means.index:
             continue

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from fuzzyrules.data import limits
-from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.data.tables import load_table, read_table
 from fuzzyrules.errors import InputError
 from tests.data.samples import CSV, FRAME, ROWS, X, with_column
@@ -101,6 +100,7 @@ SCATTERED = np.arange(ROWS) * 370 % 1009
         ("No", np.arange(12)),
         ("patient_id", np.arange(ROWS) // 2),
         ("subject", np.arange(ROWS) // 2),
+        *[(name, np.arange(ROWS) // 4) for name in ("id", "ptid", "Proband", "speaker", "animal")],
         ("comment", ["measured twice", "check", *[""] * (ROWS - 2)]),
         ("who", [f"P{n}" for n in SCATTERED]),
         ("when", ["2024-01-05", "2024-01-06 10:30:00"]),
@@ -125,6 +125,9 @@ def test_columns_that_are_no_features(saved, name, cells):
         ("age", [20 + n * 7 % ROWS * 4 // 3 for n in range(ROWS)]),
         ("NO", SCATTERED / 7),
         ("site_id", [1, 2, 3]),
+        *[(name, SCATTERED[:12]) for name in ("N", "NO", "number", "index", "bar", "obs")],
+        ("animal", [*"abcdefghijkl"]),
+        ("last_update", SCATTERED + 5000),
         ("day", np.arange(12)),
         ("year", [2012]),
         ("offset", SCATTERED + 10**9),
@@ -206,9 +209,9 @@ def test_limits(saved, monkeypatch, name):
 
 
 @pytest.mark.parametrize("option", ["decimal", "separator", "encoding", "header"])
-def test_bad_options(option):
+def test_bad_options(saved, option):
     with pytest.raises(InputError, match=option):
-        ReadOptions(**{option: "nonsense"})
+        read_table(saved(CSV), **{option: "nonsense"})
 
 
 def test_summary(saved):

@@ -55,6 +55,16 @@ def test_new_rows_are_read_like_the_training_rows(
         np.testing.assert_array_equal(encode(rows, features)[:, 0], encoded)
 
 
+@pytest.mark.parametrize(("training", "new"), [(["60 kg", "84 kg"], "lb"), (["0.1", "0.9"], "%")])
+def test_a_frame_that_was_read_in_another_unit_is_refused(saved, remembered, training, new):
+    features = remembered(training)
+    X = load_table(saved(table_of([f"13 {new}", f"90 {new}"]))).X
+    with pytest.raises(InputError, match=f"was read in {new}"):
+        encode(X, features)
+    X.attrs.clear()
+    assert encode(X, features)[:, 0].tolist() == [13, 90]
+
+
 def test_a_marker_is_missing_in_an_array_too(remembered):
     features = remembered(["80", "-999", "95"], gaps=[-999])
     assert np.isnan(encode(pd.DataFrame([[-999.0]]), features)).all()

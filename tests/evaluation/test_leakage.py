@@ -19,6 +19,8 @@ COPIES = pd.concat([NOISE] * 3, ignore_index=True).sample(frac=1, random_state=0
 VISITS = COPIES.assign(a=COPIES["a"] + rng.normal(0, 0.01, 450), patient_id=COPIES.index % 150)
 COARSE = pd.DataFrame(rng.integers(0, 3, (600, 5)), columns=[*"abcd", "class"])
 
+ANSWERS = pd.DataFrame(rng.normal(3, 1.3, (800, 1)) + rng.normal(0, 0.4, (800, 10))).round()
+
 
 @pytest.fixture
 def read(tmp_path):
@@ -70,12 +72,24 @@ def test_a_placeholder_among_ids_ties_nothing(read):
         COARSE.assign(twice=2 * COARSE["a"]),
         pd.DataFrame({"age": rng.integers(18, 90, 900), "flag": rng.integers(0, 2, 900)}),
         load_iris(as_frame=True).data,
+        ANSWERS.clip(1, 5),
     ],
-    ids=["few levels", "one-hot", "a derived column", "age and a flag", "iris"],
+    ids=["few levels", "one-hot", "a derived column", "age and a flag", "iris", "a survey"],
 )
 def test_copies_that_chance_explains_keep_the_usual_splits(X):
     assert X.duplicated().any()
     assert find_copies(X) == (None, None, [])
+
+
+def test_copies_count_in_a_small_table():
+    assert len(set(find_copies(pd.concat([NOISE[:12]] * 3)).linked)) == 12
+
+
+@pytest.mark.parametrize("cells", [np.arange(150) // 5, [f"P{n * n % 61}" for n in range(150)]])
+def test_a_column_that_repeats_like_an_id_is_mentioned(read, cells):
+    table = NOISE.assign(who=cells)
+    assert "'who' repeats like an id" in read(table)[1][0]
+    assert read(table, keep=["who"])[1] == read(table, roles={"group": "who"})[1] == []
 
 
 def test_coarse_columns_do_not_hide_copies():

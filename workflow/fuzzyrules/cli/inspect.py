@@ -1,11 +1,9 @@
 """`fuzzyrules inspect`."""
 
-import json
 from typing import Annotated, Any
 
 import typer
 
-from fuzzyrules.cli.outputs import destination
 from fuzzyrules.cli.reading import (
     COLUMN_OPTIONS,
     FILE_OPTIONS,
@@ -13,7 +11,7 @@ from fuzzyrules.cli.reading import (
     Target,
     with_read_options,
 )
-from fuzzyrules.cli.terminal import counted, say, say_table, with_flags
+from fuzzyrules.cli.terminal import counted, say, say_json, say_table, with_flags
 from fuzzyrules.data.options import ReadOptions
 
 MOST_CATEGORIES_LISTED = 8
@@ -35,8 +33,7 @@ def inspect(
     table.notes.extend(find_groups(table).notes)
     summary = table.summary()
     if as_json:
-        with destination(None) as stream:
-            stream.write(json.dumps(summary, indent=2, ensure_ascii=False).encode() + b"\n")
+        say_json(summary)
         return
     say(overview(summary) + "\n")
     features = (

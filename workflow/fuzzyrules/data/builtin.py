@@ -20,22 +20,13 @@ _PATIENCE = Patience()
 
 @dataclass(frozen=True)
 class Fetched:
-    """A built-in set and how it was had. `table` and `route` are None if no source had it.
-
-    Examples
-    --------
-    >>> fetched = fetch("wine", offline=True)
-    >>> fetched.X.shape
-    (178, 13)
-    """
+    """A built-in set and how it was had. `table` and `route` are None if no source had it."""
 
     name: str
     table: pd.DataFrame | None
-    route: str | None
-    """The kind of source that served: folder, download or package."""
+    route: str | None  # the kind of source that served: folder, download or package
     source: str
-    failures: tuple[str, ...]
-    """One line for each source that was tried in vain."""
+    failures: tuple[str, ...]  # a line for each source that was tried in vain
 
     @property
     def X(self) -> pd.DataFrame:
@@ -54,9 +45,7 @@ class Fetched:
 def fetch(name: str, *, offline: bool = False, patience: Patience = _PATIENCE) -> Fetched:
     """Try the FUZZYRULES_DATA folder, the download and an installed package, in that order."""
     if name not in BUILT_IN:
-        raise InputError(
-            f"there is no built-in data set {name!r}; choose from {abridged(BUILT_IN)}"
-        )
+        raise InputError(f"there is no built-in data set {name!r}, only {abridged(BUILT_IN)}")
     offline = offline or is_offline()
     sources = [each for each in SOURCES[name] if not (offline and each.kind == "download")]
     if folder := os.environ.get("FUZZYRULES_DATA"):

@@ -9,13 +9,12 @@ import numpy as np
 import pandas as pd
 
 from fuzzyrules.data.cells import TRUTH, abridged, is_missing, key_of, tidy, without_zero_decimals
-from fuzzyrules.data.names import words_of
 from fuzzyrules.data.source import Column, Reading, Source
 
 GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.I)
-_TICKS = {*"x×✓✔√☑☒✗✘*+1yt", "yes", "true", "checked", "ja", "oui", "si", "sí"}
-_PLAIN_WORDS = {*TRUTH, "male", "pos", "neg", "low", "high", "on", "off"}
-_PLACE = re.compile(r"\b(region|continent|country|market|territory|geo)")
+_TICKS = {*"x*+1yt", "yes", "true", "checked", "ja", "oui", "si", "sí"}
+_NOT_CODES = {*TRUTH, "male", "pos", "neg", "low", "high", "on", "off", "ii", "ab", "aa", "xl"}
+_REGIONS = {"emea", "apac", "latam", "eu", "euw", "europe", "asia"}
 
 
 def unmarked_cells(column: Column) -> list[str]:
@@ -57,17 +56,18 @@ def _spellings(column: Column, cells: list[str]) -> dict[str, str]:
 
 
 def _is_code(na: str, others: Collection[str], column: Column, source: Source) -> bool:
-    """NA is North America beside EMEA and APAC, unless the file also writes it among numbers."""
-    shape = "[A-Z]{1,5}" if na == "NA" else "[a-z]{2}"
+    """NA is North America beside EMEA, and a code among codes unless the file has it in numbers."""
+    shape = "[A-Z][A-Z0-9]{0,4}" if na == "NA" else "[a-z]{2}"
     codes = [each for each in others if re.fullmatch(shape, each)]
     words = {code.lower() for code in codes if len(code) > 1}
-    is_among_codes = len(codes) > len(others) / 2 and bool(words) and not words & _PLAIN_WORDS
-    is_likely, writes_na = is_among_codes or _PLACE.search(words_of(column.name)), source.habits[1]
-    if is_likely and not writes_na:
+    is_among_codes = len(codes) > len(others) / 2 and bool(words) and not words & _NOT_CODES
+    writes_na = source.has_na_among_numbers
+    if _REGIONS.intersection(map(str.lower, others)) or (is_among_codes and not writes_na):
         column.note(f"read {na} as a value; if it is none, list it under the option 'gaps'")
-    elif is_likely or not writes_na:
+        return True
+    if is_among_codes or not writes_na:
         column.note(f"read {na} as a missing value; the option 'keep' makes it a category")
-    return bool(is_likely and not writes_na)
+    return False
 
 
 def read_ticks(column: Column) -> Reading | None:
@@ -76,7 +76,8 @@ def read_ticks(column: Column) -> Reading | None:
         return None
     marks = sorted(cell for cell in unmarked_cells(column) if not is_missing(cell))
     keys = set(map(key_of, marks))
-    if keys and keys <= _TICKS:
+    is_symbol = len(keys) == 1 and not (marks[0].isascii() or marks[0][0].isalnum())  # such as ✓
+    if is_symbol or (keys and keys <= _TICKS):
         name_of = {"": "no"} | dict.fromkeys(marks, "yes")
     elif len(keys) == 1 and marks[0][0].isalpha():
         name_of = {"": "(blank)"} | dict.fromkeys(marks, tidy(marks[0]))

@@ -17,7 +17,7 @@ _MISSING_AMONG_NUMBERS = re.compile(r"[-–—.]+|-?nan?|none|null|nil|missing|u
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
-_WORD_BREAK = re.compile(r"(?<=[^\W\d_])[ _-]+(?=[^\W\d_])")
+_WORD_BREAK = re.compile(r"(?<=[^\W\d_])[ _-]+(?=[^\W\d_])|(?<=[^\W\d_]{3})[ _-](?=\d)")
 _NUMBERS = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?P<group>[{other} '])(?:\d{{2,3}}(?P=group))*\d{{3}})"

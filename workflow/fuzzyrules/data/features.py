@@ -20,14 +20,12 @@ _FEW = 12
 def select_features(source: Source, columns: list[Column]) -> tuple[pd.DataFrame, dict[str, str]]:
     """The features among `columns`, and the reason for each that is none."""
     ignored, categorical = map(source.names_of, (source.options.ignore, source.options.categorical))
+    ways = dict.fromkeys(source.as_written, _by_its_cells)
+    ways |= dict.fromkeys(categorical, read_categories)
     features, left_out = {}, {}
     for column in columns:
         name, noted = column.name, len(source.grid.notes)
-        found: Reading | str = IGNORED
-        if name in categorical and name not in ignored:
-            found = read_categories(column, source)
-        elif name not in ignored:
-            found = (_by_its_cells if name in source.as_written else _or_reason)(column, source)
+        found = IGNORED if name in ignored else ways.get(name, _or_reason)(column, source)
         if isinstance(found, str) or pd.isna(found.values).all():
             left_out[name] = found if isinstance(found, str) else EMPTY
             del source.grid.notes[noted:]

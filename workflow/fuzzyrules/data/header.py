@@ -3,7 +3,7 @@
 The rows further down show what each column holds. Each top row is then weighed against that.
 """
 
-from collections import Counter
+from collections import Counter, namedtuple
 from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
@@ -17,6 +17,9 @@ from fuzzyrules.data.options import ReadOptions
 from fuzzyrules.errors import InputError
 
 _TOP_ROWS, _EDGE_COLUMNS = 200, 50
+# A row's cells that fit their columns: `numbers`, and words `known` from other rows.
+# And those that do not: `words` among numbers, and `novel` words among a few categories.
+_Evidence = namedtuple("_Evidence", "numbers known words novel")
 
 
 class Header(NamedTuple):
@@ -33,7 +36,8 @@ class Header(NamedTuple):
 def find_header(grid: Grid, rows: np.ndarray, options: ReadOptions, expected: set[str]) -> Header:
     """Find the header among `rows`, which are neither blank nor skipped."""
     top = _Top(grid, rows[:_TOP_ROWS], expected)
-    first = next(filter(top.is_data, range(len(top.rows))), len(top.rows) - 1)
+    data = (i for i in range(len(top.rows)) if not top.is_names(i) and not top.is_detail(i))
+    first = next(data, len(top.rows) - 1)
     index = 0 if options.header_row else None
     if index is None and options.header is not False:
         index = max(filter(top.could_be_header, range(first)), key=top.merit, default=None)
@@ -61,7 +65,7 @@ class _Top:
         # Labels and names stand at the edges of a wide table.
         places = [i for i in range(widest) if min(i, widest - i) <= _EDGE_COLUMNS]
         columns = [[cell.lower() for cell in grid.at(rows, i).to_pylist()] for i in places]
-        self.rows = list(zip(*columns, strict=True))
+        self.rows, self.positions = list(zip(*columns, strict=True)), [str(i + 1) for i in places]
         self.has_unit = [bool(split_unit(max(cells[half:], key=len))[1]) for cells in columns]
         below = [cells[half:][:40] for cells in columns]
         kinds = [Counter(self._kind(cell, i) for cell in cells) for i, cells in enumerate(below)]
@@ -77,9 +81,7 @@ class _Top:
         bare = split_unit(cell)[0] if self.has_unit[column] else cell
         return "number" if is_number(bare) or is_date(cell) else "word" if is_word(cell) else ""
 
-    def _weigh(self, index: int) -> tuple[int, int, int, int]:
-        """A row's numbers and known words, which fit their columns; then its new words among
-        numbers and among a few categories, which do not."""
+    def _weigh(self, index: int) -> _Evidence:
         numbers = known = words = novel = 0
         for i, cell in enumerate(self.rows[index]):
             kind, counts = self._kind(cell, i), self.counts[i]
@@ -91,12 +93,9 @@ class _Top:
                 words += 1
             elif kind and counts[cell] == 1 and len(self.rows) > max(5, 3 * len(counts) - 5):
                 novel += 1
-        return numbers, known, words, novel
+        return _Evidence(numbers, known, words, novel)
 
-    def is_data(self, index: int) -> bool:
-        return not self._is_names(index) and not self.is_detail(index)
-
-    def _is_names(self, index: int) -> bool:
+    def is_names(self, index: int) -> bool:
         numbers, known, words, novel = self.weigh(index)
         if numbers:
             return words >= numbers and not known
@@ -106,7 +105,7 @@ class _Top:
         """Whether a row is like `Trial 3`, `Exported:,2024` or `# a comment`."""
         lead, count = next(filter(None, self.rows[index]), ""), self.grid.counts[self.places[index]]
         is_short = self.fill > count <= max(2, self.fill / 2) or lead.endswith(":")
-        return is_comment(lead) or (is_short and is_word(lead) and not self.weigh(index)[1])
+        return is_comment(lead) or (is_short and is_word(lead) and not self.weigh(index).known)
 
     def could_be_header(self, index: int) -> bool:
         """A row with few cells can, if it is as wide as the table and stands right on it."""
@@ -117,11 +116,12 @@ class _Top:
         if is_comment(lead) or lead.endswith(":"):
             fewest = self.fill
         fits = self.grid.counts[row] >= fewest and abs(self.grid.widths[row] - self.width) <= 1
-        return bool(fits and self.places[index + 1] == row + 1 and self._is_names(index))
+        return bool(fits and self.places[index + 1] == row + 1 and self.is_names(index))
 
     def merit(self, index: int) -> tuple[int, ...]:
         """Group names above a header, and units below it, have fewer distinct cells than it."""
-        row, new = self.places[index], len({*self.names(index)} - {""}) - sum(self.weigh(index)[:2])
+        row, found = self.places[index], self.weigh(index)
+        new = len({*self.names(index)} - {""}) - found.numbers - found.known
         is_as_wide, blank_rows_above = abs(self.grid.widths[row] - self.width) <= 1, row - index
         return is_as_wide, self._hits(index), new, blank_rows_above
 
@@ -146,7 +146,7 @@ class _Top:
         if telling or 1 < len(self.expected) == self._hits(first):
             return first
         for later in range(first + 1, min(first + 5, len(self.rows) // 2)):
-            if self._is_names(later) and self.weigh(later)[2] > max(1, self.fill / 2):
+            if self.is_names(later) and self.weigh(later).words > max(1, self.fill / 2):
                 return later if self._hits(later) else self._refuse(later)
         if not any(self.numeric):
             return None if known or (len(self.rows) == 1 and self.expected) else first
@@ -167,7 +167,9 @@ class _Top:
         )
 
     def continues_header(self, index: int) -> bool:
-        """Units, types or questions. A word or two beside other cells may be slips in the data."""
+        """Units, types, questions or column numbers. A word or two may be slips in the data."""
         numbers, known, words, novel = self.weigh(index)
         plain = [cell for cell in self.rows[index] if cell and cell[0] not in "([-"]
+        if self.text_columns and [cell.strip("()") for cell in self.rows[index]] == self.positions:
+            return True
         return not (numbers or known) and words + novel >= min(len(plain), 3)

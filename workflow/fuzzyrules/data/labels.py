@@ -72,7 +72,8 @@ def _typed(names: list[str], kind: str | None) -> pd.Index:
     if kind == "text" or any(value % 1 or abs(value) >= 2**53 for value in values):
         return pd.Index(names)
     integers = list(map(int, values))
-    is_padded = len(set(integers)) < len(names) and any(re.match(r"0\d", name) for name in names)
+    are_codes = any(re.match(r"0\d|\d+[eE]\d", name) for name in names)
+    is_padded = are_codes and len(set(integers)) < len(names)
     is_respelt = kind == "category" and list(map(str, integers)) != names
     return pd.Index(names if is_padded or is_respelt else integers)
 
@@ -115,7 +116,8 @@ def _check_classes(labels: pd.Series, column: Column) -> None:
     classes, subject = labels.nunique(), f"the target {labels.name!r}"
     limits.CLASSES.check(classes, subject)
     if classes == 1:
-        raise InputError(f"{subject} has only one class, {str(labels.iloc[0])!r}")
+        advice = f"; to keep its spellings apart, {_KEEP}" if len(column.counts) > 1 else ""
+        raise InputError(f"{subject} has only one class, {str(labels.iloc[0])!r}{advice}")
     if classes > max(10, 0.9 * len(labels)):
         raise InputError(f"{subject} differs in nearly every row, so it names rows, not classes")
     if lone := abridged(labels.drop_duplicates(keep=False)):

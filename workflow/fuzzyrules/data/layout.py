@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from fuzzyrules.data.cells import abridged, is_comment, is_word, key_of, quoted
@@ -25,7 +26,7 @@ FilePath = str | PathLike[str]
 Purpose = Literal["train", "test", "predict"]
 SKIPPED = "listed under 'skip_rows'"
 _TOTAL = r"(?:grand |sub[ -]?|zwischen)?(?:totals?|sum|summe|gesamt|mean|mittelwert|avg|overall)"
-_OTHER = r"average|median|(?:min|max)(?:imum)?|count|st?d(?:\.? ?dev)?|standard deviation"
+_OTHER = r"average|ergebnis|median|(?:min|max)(?:imum)?|count|st?d(?:\.? ?dev)?|standard deviation"
 _SUMMARY = rf"(?i)\b(?:{_TOTAL}|{_OTHER})\b"
 _FOOTNOTE = re.compile(r"^\*|: |[:.)]$")
 
@@ -133,18 +134,15 @@ class _Sieve:
 
     def leave_out_summaries(self, header: Header, column: int, *, is_strict: bool) -> None:
         """Rows marked "Mean" or "setosa Total". One that may as well be a class is not guessed."""
-        rows, found = self.every[self.kept], defaultdict(list)
-        cells = self.grid.at(rows, column)
-        places = np.flatnonzero(pc.match_substring_regex(cells, _SUMMARY).to_numpy(False))
-        values = {"", *map(key_of, cells.unique().to_pylist() if len(places) else ())}
-        for place, cell in zip(places, cells.take(places).to_pylist(), strict=True):
-            if key_of(re.sub(rf"{_SUMMARY}|\b(of|for)\b", "", cell).strip(" :.-()")) in values:
-                found[cell].append(place)
         vouched = {key_of(str(key)) for key in (*self.options.keep, *self.options.categorical)}
-        is_vouched = vouched & {str(column + 1), *map(key_of, header.names[column : column + 1])}
-        if not found or is_vouched or any(1 in np.diff(each) for each in found.values()):
+        if vouched & {str(column + 1), *map(key_of, header.names[column : column + 1])}:
             return
-        marked = rows[sorted(place for each in found.values() for place in each)]
+        rows, is_text = self.every[self.kept], column in header.text_columns
+        cells = self.grid.at(rows, column)
+        found = _summary_marks(cells) or (_block_ends(cells) if is_text and len(rows) else {})
+        if not found or any(1 in np.diff(places) for places in found.values()):
+            return
+        marked = rows[sorted(place for places in found.values() for place in places)]
         is_total = any(re.search(_TOTAL, cell.lower()) for cell in found)
         is_bare = all(sum(map(is_word, self.grid.row(row))) == 1 for row in marked)
         is_footer = len(marked) == len(found) and marked[0] == rows[-len(marked)]
@@ -152,13 +150,13 @@ class _Sieve:
         is_sparse = is_total and self.grid.counts[marked].max() < np.median(self.grid.counts[rows])
         is_rare = len(marked) < (10 if is_total else min(5, len(rows) / 25))
         is_likely = marked[-1] == rows[-1] or (is_bare and is_rare)
-        if column not in header.text_columns or (is_bare and (is_footer or is_sparse)):
+        if not is_text or (is_bare and (is_footer or is_sparse)):
             self.leave_out(marked, "total or other summary")
-        elif is_strict and is_likely and 1 - is_total < len(marked) <= len(rows) / 5:
+        elif is_strict and is_likely and (1 if is_total else 2) <= len(marked) <= len(rows) / 5:
             raise InputError(
                 f"{abridged(found, 3)} in column {column + 1} may mark totals; list rows "
-                f"{abridged(marked + 1)} under the option 'skip_rows', or, if they are data, the "
-                "column under the option 'keep'"
+                f"{abridged(marked + 1, 40)} under the option 'skip_rows', or, if they are data, "
+                "the column under the option 'keep'"
             )
 
     def checked_names(self, header: Header) -> list[str]:
@@ -200,3 +198,23 @@ class _Sieve:
             + "; a cell with a comma, a decimal comma too, needs quotation marks"
             * may_be_split
         )
+
+
+def _summary_marks(cells: pa.Array) -> dict[str, list[int]]:
+    """Where a word such as "Mean" stands, alone or with another of the column's values."""
+    places = np.flatnonzero(pc.match_substring_regex(cells, _SUMMARY).to_numpy(False))
+    values = {"", *map(key_of, cells.unique().to_pylist() if len(places) else ())}
+    found = defaultdict(list)
+    for place, cell in zip(places, cells.take(places).to_pylist(), strict=True):
+        if key_of(re.sub(rf"{_SUMMARY}|\b(of|for)\b", "", cell).strip(" :.-()")) in values:
+            found[cell].append(place)
+    return found
+
+
+def _block_ends(cells: pa.Array) -> dict[str, list[int]]:
+    """Where one word, in whatever language, ends each block of a sorted column: aaaMbbbM."""
+    codes = np.asarray(cells.dictionary_encode().indices)
+    runs = codes[np.diff(codes, prepend=-1) != 0]
+    blocks, ends, word = set(runs[::2]), set(runs[1::2]), cells[-1].as_py()
+    is_pattern = word and len(runs) == 2 * len(blocks) >= 4 and len(ends) == 1
+    return {word: list(np.flatnonzero(codes == codes[-1]))} if is_pattern else {}

@@ -52,14 +52,16 @@ def read_like(
         if target is not None:
             place = int(target) - 1 if target.isdecimal() else len(names)
             is_position = target.isdecimal() and target not in layout
-            required.add(target := source.column(target).name if is_position else target)
+            target = source.column(target).name if is_position else target
             wanted.insert(place, target)
         if layout and not source.has_header:
             is_whole = len(layout) == len(source.columns)
-            wanted = [name for name in layout if is_whole or name in required]
+            wanted = [name for name in layout if is_whole or name in {*required, target}]
         columns, left_out = _match_columns(source, wanted, required), source.left_out_rows
         y, rows = None, np.ones(len(source.columns[0].cells), dtype=bool)
         if target is not None:
+            if target not in columns:
+                raise InputError(f"missing column {target!r}, the label; see the option 'target'")
             y, rows = read_known_labels(columns[target], classes)
             y, left_out = y.rename(target), rows_left_out(source, columns[target], rows)
         X = dict.fromkeys(names, np.full(rows.sum(), np.nan))

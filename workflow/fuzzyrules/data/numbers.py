@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 from fuzzyrules.data.cells import MISSING, abridged, is_missing_number, readings, split_unit
 from fuzzyrules.data.source import Column, Reading, Source
 
-_CODE = re.compile(r"-?(9+[789](\.9+)?|777+|888+)|-[19]")
+_CODE = re.compile(r"-?(9+[78]?(\.9+)?|77+|88+|666+)|-1|-999\.25|-32768")
 _FAR = 30
 _ADVICE = "list a false value under the option 'gaps', or else the column under the option 'keep'"
 
@@ -50,13 +51,13 @@ def plain_numbers(column: Column, source: Source) -> Reading | None:
 
 def _decimal_mark(column: Column, source: Source, cells: list[str]) -> str:
     """The mark by the option, else by these cells, the other columns or the training table."""
-    marks = set(source.options.decimal or "") or source.marks_in(cells) or source.habits[0]
+    marks = set(source.options.decimal or "") or source.marks_in(cells) or source.marks
     return "" if len(marks) > 1 else min(marks, default=column.notation.decimal)
 
 
 def _customary_mark(source: Source) -> str:
     """Semicolons come from countries where 1.234 may well be a whole number."""
-    is_open = source.habits[0] or source.grid.typed or source.grid.format.startswith("semicolon")
+    is_open = source.marks or source.grid.typed or source.grid.format.startswith("semicolon")
     return "" if is_open else "."
 
 
@@ -85,6 +86,8 @@ def read_numbers(column: Column, source: Source, found: Scan, advice: str = "") 
     infinite = [cell for cell, each in found.numbers.items() if np.isinf(min(each.values()))]
     for word in [*found.words, *infinite][:1]:
         complaint = "is not a number; correct it, or list it under the option 'gaps'"
+        if word == column.cells[0].as_py():  # perhaps a further row of the header
+            complaint += ", or its row under the option 'skip_rows'"
         raise column.fault(word, complaint + advice)
     digits = [split_unit(cell)[0] if found.unit else cell for cell in found.numbers]
     mark, value_of, grouped = _decimal_mark(column, source, digits), {}, []
@@ -98,7 +101,7 @@ def read_numbers(column: Column, source: Source, found: Scan, advice: str = "") 
             grouped += [cell] * (used not in cell)
         value_of[cell] = by_mark[used]
     if grouped and not (source.options.decimal or source.marks_in(digits)):
-        like = "the other columns" if source.habits[0] else "the training table"
+        like = "the other columns" if source.marks else "the training table"
         read = f"read {grouped[0]} as {value_of[grouped[0]]:g}"
         column.note(f"{read}, by the decimal mark of {like}; the option 'decimal' overrules it")
     values = np.array([value_of.get(cell, np.nan) for cell in column.counts], dtype=float)
@@ -107,33 +110,36 @@ def read_numbers(column: Column, source: Source, found: Scan, advice: str = "") 
 
 def check_extremes(column: Column, values: np.ndarray) -> None:
     """Refuse a code such as -999 that nobody declared, and point out cells far from the rest."""
-    distinct = np.unique(values)
-    distinct = distinct[~np.isnan(distinct)]
-    for end in distinct[[0, -1]] if len(distinct) > 2 else ():
-        if _CODE.fullmatch(f"{end:.15g}"):
-            _check_code(column, values, end, distinct)
+    distinct = np.unique(values[~np.isnan(values)])
+    _check_codes(column, values, distinct)
+    _check_codes(column, values, distinct[::-1])
     if len(distinct) < 5:
         return
     tenth, middle = max(len(distinct) // 10, 1), distinct[len(distinct) // 2]
     reach = _FAR * (distinct[-tenth - 1] - distinct[tenth])
-    if distinct[-1] - distinct[0] > reach:
-        far = (distance := np.abs(values - middle)) > reach
-        # A long tail thins out by degrees; a slip stands alone.
-        if far.any() and distance[far].min() > 10 * np.nanmax(distance[~far]):
-            cells = abridged(column.cells.filter(far).to_pylist(), 5)
-            place = f"{column.grid.row_word} {abridged(column.lines[far], 5)}"
-            column.note(f"far from the other values: {cells} in {place}; {_ADVICE}")
+    far = (distance := np.abs(values - middle)) > reach
+    # A long tail thins out by degrees; a slip stands alone.
+    if far.any() and distance[far].min() > 10 * np.nanmax(distance[~far]):
+        cells = abridged(column.cells.filter(far).unique().to_pylist(), 5)
+        place = f"{column.grid.row_word} {abridged(column.lines[far], 5)}"
+        column.note(f"far from the other values: {cells} in {place}; {_ADVICE}")
 
 
-def _check_code(column: Column, values: np.ndarray, code: float, distinct: np.ndarray) -> None:
-    rest = distinct[np.abs(distinct - code) > 2]  # 997 and 998 may be codes too
-    count = (values == code).sum()
-    if len(rest) < 2 or (abs(code) < 100 and count < 2):
-        return
-    cell = column.cells[int(np.argmax(values == code))].as_py()
-    # 99 may well be real, and 99999 is often where an amount was cut off.
-    room = np.ptp(rest) * (1 if 100 < abs(code) < 10_000 else 2)
-    if code != -1 and (np.abs(rest - code).min() > room or code < 0 <= rest[0]):
-        raise column.fault(cell, f"looks like a code for a missing value; {_ADVICE}")
-    if count > 2 and (abs(code) > 100 or (code == -1 and distinct[1] > 0 and len(rest) > 10)):
-        column.note(f"{cell} may be a code for a missing value; {_ADVICE}")
+def _check_codes(column: Column, values: np.ndarray, inward: np.ndarray) -> None:
+    """`inward` is the distinct values from one end, where codes such as 99, 98 and 97 stand."""
+    codes = takewhile(lambda value: _CODE.fullmatch(f"{value:.15g}"), inward[:-2])
+    for place, code in enumerate(codes):
+        rest, count = inward[place + 1 :], (values == code).sum()
+        is_short, is_price = abs(code) < 100, (rest // 1 % 10 == 9).all()
+        if is_price or (is_short and (count < 2 or 0 < code < rest[0])):
+            continue
+        cell = column.cells[int(np.argmax(values == code))].as_py()
+        distance = abs(code - rest[0]) / np.ptp(rest)  # in ranges of the other values
+        is_apart = distance > max(0.25, 3.9 / (len(rest) - 1))  # by four of their steps
+        # 99 may well be real, and 99999 is often where an amount was cut off.
+        is_far = distance > (0.5 if code < -1 or 100 < code < 10_000 else 2)
+        is_only_negative = code < 0 <= rest[0] and rest[0] - code > 1
+        if (is_far and (is_apart or not is_short)) or (is_only_negative and distance > 0.1):
+            raise column.fault(cell, f"looks like a code for a missing value; {_ADVICE}")
+        if count > 2 and (is_apart or is_only_negative or not is_short):
+            column.note(f"{cell} may be a code for a missing value; {_ADVICE}")

@@ -1,6 +1,5 @@
 """What a user can tell the reader where a file is ambiguous."""
 
-import codecs
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,11 +37,6 @@ class ReadOptions:
         Further cells that mean a missing value, such as ``"-999"``.
     leak_guard : bool
         Whether copies of a row, and rows with the same id, stay on one side of a split.
-
-    Examples
-    --------
-    >>> ReadOptions(decimal=",", ignore=["comment"]).ignore
-    ('comment',)
     """
 
     sheet: str | int | None = None
@@ -73,10 +67,6 @@ class ReadOptions:
             raise InputError(f"the option 'decimal' is '.' or ',', not {self.decimal!r}")
         if not re.fullmatch(r'tab|space|[^"\r\n]', str(self.separator or ",")):
             raise InputError("the option 'separator' is one character, 'tab' or 'space'")
-        try:
-            codecs.lookup(self.encoding or "utf-8")
-        except LookupError:
-            raise InputError(f"there is no encoding called {self.encoding!r}") from None
 
 
 AUTOMATIC = ReadOptions()

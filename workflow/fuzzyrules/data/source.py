@@ -53,6 +53,12 @@ class Column:
             return self
         return replace(self, cells=self.cells.filter(rows), lines=self.lines[rows])
 
+    def top_numbers(self, depth: int) -> list[str]:
+        """The digits of the first cells, if all of them are numbers or missing."""
+        top = self.cells[:depth].unique().to_pylist()
+        numbers = [split_unit(cell)[0] for cell in top if not is_missing_number(cell)]
+        return numbers if all(map(readings, numbers)) else []
+
     def note(self, text: str) -> None:
         self.grid.notes.append(f"Column {self.name!r}: {text}.")
 
@@ -93,13 +99,11 @@ class Source:
         return {mark for each in found if len(each) == 1 for mark in each}
 
     @cached_property
-    def habits(self) -> tuple[set[str], bool]:
-        """The decimal marks that the columns of numbers prove, and whether any of them has NA."""
-        marks, has_na = set(), False
-        for column in self.columns:
-            top = column.cells[: max(_SAMPLE_CELLS // len(self.columns), 5)].unique().to_pylist()
-            numbers = [split_unit(cell)[0] for cell in top if not is_missing_number(cell)]
-            if numbers and all(map(readings, numbers)):
-                marks |= self.marks_in(numbers)
-                has_na = has_na or column.cells.index("NA").as_py() >= 0
-        return marks, has_na
+    def marks(self) -> set[str]:
+        """The decimal marks that the columns of numbers prove."""
+        depth = max(_SAMPLE_CELLS // len(self.columns), 5)
+        return self.marks_in(cell for column in self.columns for cell in column.top_numbers(depth))
+
+    @cached_property
+    def has_na_among_numbers(self) -> bool:
+        return any(c.cells.index("NA").as_py() >= 0 and c.top_numbers(50) for c in self.columns)

@@ -9,12 +9,17 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from fuzzyrules.data.cells import is_missing_number, key_of
+from fuzzyrules.data.identifiers import MEASURE
 from fuzzyrules.data.loaded import LoadedTable
+from fuzzyrules.data.names import words_of
 from fuzzyrules.errors import InputError
 
 _SWITCH = "the option 'leak_guard' to false"
-_FEWEST_DISTINCT_ROWS = 20
+_FEWEST_DISTINCT_ROWS = 10
+_FEWEST_ROWS_OF_AN_EXCERPT = 20
+_FEWEST_IDS = 20
 _TIMES_CHANCE = 3
+_COARSE_AGREEMENT = 0.1  # the share of pairs of rows that agree in a column of ten values
 _TOLERATED_SHARE = 0.01
 
 
@@ -44,6 +49,7 @@ def find_groups(table: LoadedTable) -> Grouping:
                 f"Column {name!r} repeats, so the rows of each of its {ids.nunique():,} ids stay "
                 f"on one side of a split; to split them freely, set {_SWITCH}."
             )
+    notes += [] if keys else _likely_ids(table)
     keys += [] if copies is None else [copies]
     return Grouping(None, _joined(keys) if keys else None, notes)
 
@@ -112,6 +118,26 @@ def _ids(table: LoadedTable) -> dict[str, pd.Series]:
     return found
 
 
+def _likely_ids(table: LoadedTable) -> list[str]:
+    """`P001`, or four rows to each value, may mark a patient as well as a town or a dose."""
+    stated = {*table.options.keep, *table.options.categorical}
+    notes = []
+    for name, column in table.X.items():
+        is_text = isinstance(column.dtype, pd.CategoricalDtype)
+        if name in stated or not (is_text or (column.to_numpy() % 1 == 0).all()):
+            continue
+        counts = column.value_counts()
+        if not _FEWEST_IDS <= len(counts) <= len(column) / 2 or MEASURE.search(words_of(str(name))):
+            continue
+        is_serial = is_text and counts.index.str.replace(r"\d+$", "", regex=True).nunique() == 1
+        if is_serial or counts.nunique() == 1:
+            notes.append(
+                f"Column {name!r} repeats like an id. If it is one, the scores are too high: name "
+                "it in the option 'group'. If not, list it under the option 'keep'."
+            )
+    return notes
+
+
 def _hashed_cells(X: pd.DataFrame) -> np.ndarray:
     """A random number for each value, column by column, so that equal rows have equal sums."""
     rng = np.random.default_rng(0)
@@ -148,7 +174,20 @@ def _exceed_chance(cells: np.ndarray, is_test: np.ndarray | None = None) -> bool
     if min(halves) > 2 * equal:  # or else the copies themselves make a half agree
         estimates.append(halves[0] * halves[1] / every)
     expected = max(estimates)
-    return bool(equal > _TIMES_CHANCE * (expected + 2 * np.sqrt(expected)))
+    is_many = equal > _TIMES_CHANCE * (expected + 2 * np.sqrt(expected))
+    return bool(is_many) and not _are_crowded(rows, cells[agreeing > _COARSE_AGREEMENT])
+
+
+def _are_crowded(rows: np.ndarray, coarse_cells: np.ndarray) -> bool:
+    """Whether the few rows that repeat lie among rows that differ from them in one coarse column.
+
+    The answers to a questionnaire pile up in this way, at "all 1" and "all 5".
+    """
+    distinct, first, counts = np.unique(rows, return_index=True, return_counts=True)
+    has_neighbour = np.zeros(len(distinct), dtype=bool)
+    for column in coarse_cells:
+        has_neighbour |= pd.Index(distinct - column[first]).duplicated(keep=False)
+    return bool((counts > 1).mean() < 0.5 and has_neighbour[counts > 1].mean() > 0.75)
 
 
 def _is_excerpt(test: np.ndarray, training: np.ndarray) -> bool:
@@ -157,7 +196,7 @@ def _is_excerpt(test: np.ndarray, training: np.ndarray) -> bool:
     if len(test) == len(training) and (np.sort(test) == np.sort(training)).all():
         return True
     changes = np.count_nonzero(shorter[1:] != shorter[:-1])
-    return int(changes) >= _FEWEST_DISTINCT_ROWS and shorter.tobytes() in longer.tobytes()
+    return int(changes) >= _FEWEST_ROWS_OF_AN_EXCERPT and shorter.tobytes() in longer.tobytes()
 
 
 def _equal_pairs(keys: np.ndarray) -> int:

@@ -72,9 +72,10 @@ def describe(table: pd.DataFrame) -> tuple[Feature, ...]:
 
 def encode(table: pd.DataFrame, features: Sequence[Feature]) -> Floats:
     """The table as floats, column for column: NaN for a missing value or an unseen category."""
-    X = np.empty((len(table), len(features)))
+    X, notations = np.empty((len(table), len(features))), notations_of(table)
     for j, feature in enumerate(features):
         column = table.iloc[:, j]
+        _check_unit(feature, notations.get(feature.name, PLAIN).unit or "")
         if feature.is_categorical:
             X[:, j] = _category_codes(column, feature.categories, feature.notation)
         else:
@@ -110,6 +111,16 @@ def column_names(table: pd.DataFrame) -> list[str]:
 
 def are_named(features: Sequence[Feature]) -> bool:
     return any(feature.name != f"x{j + 1}" for j, feature in enumerate(features))
+
+
+def _check_unit(feature: Feature, unit: str) -> None:
+    """A training frame may have lost its unit, so bare numbers rule out only % after fractions."""
+    trained = feature.notation.unit or ("fractions" if unit == "%" and feature.high <= 1 else "")
+    if trained and not feature.notation.accepts(unit) and not feature.is_constant:
+        raise InputError(
+            f"Column {feature.name!r} was read in {unit}, but trained in {trained}. Convert it in "
+            "the file; or convert it here and call X.attrs.clear()."
+        )
 
 
 def _refuse_repeats(wanted: Sequence[str], present: Sequence[str]) -> None:

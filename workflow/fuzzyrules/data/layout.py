@@ -207,7 +207,7 @@ def _summary_marks(cells: pa.Array) -> dict[str, list[int]]:
     found = defaultdict(list)
     for place, cell in zip(places, cells.take(places).to_pylist(), strict=True):
         if key_of(re.sub(rf"{_SUMMARY}|\b(of|for)\b", "", cell).strip(" :.-()")) in values:
-            found[cell].append(place)
+            found[cell].append(int(place))
     return found
 
 

@@ -61,3 +61,12 @@ def test_a_file_that_cannot_be_scored_gets_one_line(cli, change, message):
 def test_a_class_without_rows_is_said_to_be_left_out(cli):
     pd.read_csv("fruit.csv").query("fruit != 'lemon'").to_csv("new.csv", index=False)
     assert "each class without rows: lemon." in cli("evaluate model.json new.csv").out
+
+
+@pytest.mark.parametrize("bits", ["", "A"])
+def test_a_damaged_digest_gets_one_line(cli, bits):
+    cli("fit fruit.csv -t fruit -l wang-mendel --folds 0 -o model.json")
+    saved = json.loads(Path("model.json").read_text())
+    saved["assessment"]["digests"][0]["bits"] = bits
+    Path("model.json").write_text(json.dumps(saved))
+    assert "is damaged" in cli("evaluate model.json fruit.csv", fails=True).err

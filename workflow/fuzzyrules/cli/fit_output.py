@@ -46,12 +46,12 @@ def _advice(base: RuleBase, assessment: Assessment, k: int, can_weight: bool) ->
     weights = "--class-weight balanced" if can_weight else "--learner compact"
     if not base.n_rules:
         return [f"No rule was found, so no cut can help. Try {weights}, or more rows or features."]
+    is_positive = k == base.positive_index
+    if not is_positive and (base.cut or assessment.sensitivity):
+        return ["The cut is too low for this model. Ask for less sensitivity, or a lower cost."]
     if len(base.classes) > 2:
         cost = _argument(f"{base.classes[k]}=5")
         return [f"Say what a miss costs, as in --cost {cost}, or try {weights}."]
-    is_positive = k == base.positive_index
-    if base.costs and not is_positive:
-        return ["The cut is too low for this model. Ask for less sensitivity, or a lower cost."]
     if base.costs:
         return [f"Even this cut does not find them. Try a lower one, or {weights}."]
     option = "--sensitivity 0.8" if is_positive else f"--positive {label} --sensitivity 0.8"

@@ -1,5 +1,6 @@
 """What `fit` measured of a model. It is saved with the model, and holds no row of the table."""
 
+import base64
 from dataclasses import dataclass
 
 import numpy as np
@@ -144,6 +145,10 @@ class RowDigest:
     bits: str
     sampled: float
     repeated: float
+
+    def __post_init__(self) -> None:
+        require(bool(self.columns and base64.b64decode(self.bits)), "a digest must not be empty")
+        require(0 < self.sampled <= 1 and 0 <= self.repeated <= 1, "shares must lie in [0, 1]")
 
 
 @dataclass(frozen=True)

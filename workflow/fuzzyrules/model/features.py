@@ -72,10 +72,15 @@ def describe(table: pd.DataFrame) -> tuple[Feature, ...]:
 
 def encode(table: pd.DataFrame, features: Sequence[Feature]) -> Floats:
     """The table as floats, column for column: NaN for a missing value or an unseen category."""
-    X, notations = np.empty((len(table), len(features))), notations_of(table)
+    notations = notations_of(table)
+    for feature in features:
+        _check_unit(feature, notations.get(feature.name, PLAIN).unit or "")
+    X = np.empty((len(table), len(features)))
+    is_plain = not any(each.is_categorical or each.notation.markers for each in features)
+    if is_plain and X.shape == table.shape and set(table.dtypes) == {X.dtype}:
+        return np.clip(table.to_numpy(), -LARGEST_VALUE, LARGEST_VALUE, out=X)
     for j, feature in enumerate(features):
         column = table.iloc[:, j]
-        _check_unit(feature, notations.get(feature.name, PLAIN).unit or "")
         if feature.is_categorical:
             X[:, j] = _category_codes(column, feature.categories, feature.notation)
         else:

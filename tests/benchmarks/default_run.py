@@ -1,8 +1,10 @@
 """The default run on one core and on two, with kernels compiled: where its time and memory go.
 
+Fitting is the CPU time inside the learners' `fit`, without loading kernels, predicting or scoring.
 Further arguments go to Snakemake: python -m tests.benchmarks.default_run --config seeds=3
 """
 
+import json
 import os
 import re
 import sys
@@ -12,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from tests.pipeline.harness import run
+from tests.pipeline.harness import run, stored_fits
 
 COST = re.compile(r"Done: (?P<seconds>\S+) CPU seconds, (?P<mb>\d+) MB")
 
@@ -28,13 +30,13 @@ def measure(folder, cores, options):
         | COST.search(log.read_text()).groupdict()
         for log in logs.rglob("*.log")
     ).astype({"seconds": float, "mb": int})
-    grid, learners = (pd.read_csv(folder / f"results/{n}.csv") for n in ("timings", "comparison"))
-    fitting = grid.filter(like="_seconds").sum().sum() + learners["fit_seconds"].sum()
+    records = (json.loads(path.read_bytes()) for path in stored_fits(folder / "results/work/store"))
+    fitting = sum(each.get("columns", each).get("fit_seconds", 0) for each in records)
     totals = {
         "cores": cores,
         "wall s": round(wall),
         "CPU s": round(cpu),
-        "fitting, by the CSV files": f"{fitting / cpu:.0%}",
+        "fitting": f"{fitting / cpu:.0%}",
         "longest job": f"{jobs['seconds'].max() / cpu:.1%}",
         "most MB": jobs["mb"].max(),
     }

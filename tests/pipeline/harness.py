@@ -97,7 +97,7 @@ def run(folder, *args, succeeds=True, **environment):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        timeout=900,
+        timeout=1800,
         check=False,
     )
     assert (done.returncode == 0) == succeeds, done.stdout

@@ -1,29 +1,33 @@
 """One fit of the paper's grid: a clustering method, a number of clusters and a split."""
 
+import random
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from fuzzyrules.evaluation.clock import Clock
-from fuzzyrules.evaluation.fitting import fit
 from fuzzyrules.evaluation.recipes import build_classifier
-from fuzzyrules.evaluation.splits import Rows, Split
+from fuzzyrules.learners.base import TrainingSet
+from fuzzyrules.learners.seeding import seeded
 from fuzzyrules.learners.two_stage import KMeansDE
+from fuzzyrules.model.features import encode
 from fuzzyrules.model.inference import decide
-from fuzzyrules.pipeline.prepared import Prepared
+from fuzzyrules.model.terms import Floats
 from fuzzyrules.pipeline.protocol import rows_and_splits
+
+Sides = tuple[TrainingSet, Floats, Any]  # the training rows, the test rows and their labels
 
 
 def prepare(
     rows: Path, protocol: dict[str, Any], name: str, recipe: dict[str, Any], count: int, split: int
 ) -> Callable[[Clock], dict[str, Any]]:
     _load_kernels()
-    data, splits = rows_and_splits(rows, **protocol)
+    rows_and_splits(rows, **protocol)  # a table that cannot be split is no fit's failure
     classifier = build_classifier(recipe, name).set_params(n_clusters=count)
-    return partial(_fit, classifier, data, split, splits[split])
+    return partial(_fit, seeded(classifier, split), split, partial(_sides, rows, split, **protocol))
 
 
 @cache
@@ -32,24 +36,39 @@ def _load_kernels() -> None:
     KMeansDE(n_clusters=2, generations=1, random_state=0).fit(np.eye(4), [0, 0, 1, 1])
 
 
-def _fit(classifier: Any, data: Prepared, seed: int, split: Split, clock: Clock) -> dict[str, Any]:
-    with clock.running():
-        model = fit(classifier, data.X.iloc[split.train], data.y.iloc[split.train], seed)
-    X, y = model.encode(data.X), data.y.to_numpy()
+@lru_cache(maxsize=10)
+def _sides(rows: Path, split: int, **protocol: Any) -> Sides:
+    """Encoded once for all methods and N, since on a small table it takes a third of a fit."""
+    data, splits = rows_and_splits(rows, **protocol)
+    train, test = splits[split]
+    training = TrainingSet.of(data.X.iloc[train], data.y.iloc[train])
+    return training, encode(data.X.iloc[test], training.features), data.y.to_numpy()[test]
 
-    def accuracy(stage: str, rows: Rows) -> float:
+
+def _fit(model: Any, seed: int, sides: Callable[[], Sides], clock: Clock) -> dict[str, Any]:
+    training, X_test, y_test = sides()
+    # A user's clusterer or search may draw from the global generators.
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    with clock.running():
+        model._fit(None, training)
+
+    def on_test(stage: str) -> float:
         # Rows with nothing to learn from give one model without rules, and no stages.
         rule_base = getattr(model, stage, model.rule_base_)
-        return float(np.mean(model.classes_[decide(rule_base, X[rows]).predicted] == y[rows]))
+        return float(np.mean(model.classes_[decide(rule_base, X_test).predicted] == y_test))
 
     stage1_seconds, stage2_seconds = getattr(model, "stage_seconds_", (0, 0))
     return {
         "rules": model.rule_base_.n_rules,
-        "stage1_accuracy": accuracy("stage1_rule_base_", split.test),
-        "train_accuracy": accuracy("rule_base_", split.train),
-        "test_accuracy": accuracy("rule_base_", split.test),
-        "majority_accuracy": accuracy("majority_rule_base_", split.test),
+        "stage1_accuracy": on_test("stage1_rule_base_"),
+        "train_accuracy": float(
+            np.mean(decide(model.rule_base_, training.X).predicted == training.y)
+        ),
+        "test_accuracy": on_test("rule_base_"),
+        "majority_accuracy": on_test("majority_rule_base_"),
         "stage1_seconds": float(stage1_seconds),
         "stage2_seconds": float(stage2_seconds),
+        "fit_seconds": clock.seconds,
         "convergence": np.round(getattr(model, "convergence_", []), 6).tolist(),
     }

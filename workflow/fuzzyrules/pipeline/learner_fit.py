@@ -45,8 +45,11 @@ def _test(
 
 
 def _refit(contestant: Contestant, data: Prepared, clock: Clock) -> dict[str, Any]:
+    return _readable(_fit(contestant, data, 0, slice(None), clock)) | {"fit_seconds": clock.seconds}
+
+
+def _readable(model: Any) -> dict[str, Any]:
     """Rules are stored unprinted, so that a new wording needs no new fit."""
-    model = _fit(contestant, data, 0, slice(None), clock)
     if isinstance(getattr(model, "rule_base_", None), RuleBase):
         return {"rules": _saved(model), "is_whole_model": True}
     rules = getattr(fitting.last_step(model), "rule_base_", None)

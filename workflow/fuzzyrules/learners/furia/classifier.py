@@ -1,5 +1,6 @@
 """FURIA (Hühn and Hüllermeier 2009): RIPPER's rules for each class, with softened edges."""
 
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, ClassVar
 
@@ -84,7 +85,15 @@ class FURIA(RuleClassifier):
     def _weighted_rule(self, data: TrainingSet, conditions: tuple[Condition, ...], c: int) -> Rule:
         """The rule with its certainty factor, and those of its prefixes, discounted by length."""
         tnorm = np.add if self.tnorm == "product" else np.minimum
-        firing = np.exp(tnorm.accumulate([each.log_degree(data.X) for each in conditions]))
+        firing = np.zeros((len(conditions), len(data.y)))
+        rows, log_firing = np.arange(len(data.y)), np.zeros(len(data.y))
+        for prefix, condition in zip(firing, conditions, strict=True):
+            # Only the rows that the rule still fires on are worth a look.
+            column = data.X[rows, condition.feature, None]
+            log_firing = tnorm(log_firing, replace(condition, feature=0).log_degree(column))
+            fires = log_firing > -np.inf
+            rows, log_firing = rows[fires], log_firing[fires]
+            prefix[rows] = np.exp(log_firing)
         own_firing = firing[:, data.y == c].sum(axis=1)
         certainty = (PRIOR_ROWS * data.prior[c] + own_firing) / (PRIOR_ROWS + firing.sum(axis=1))
         kept = np.arange(1, len(conditions))

@@ -36,8 +36,11 @@ def batch_inputs(wildcards):
 
 
 def in_order(wildcards):
-    """Early splits go first, so that a time-out spares the later ones."""
-    return FIRST // 2 - int(wildcards.batch)
+    """Early splits go first, so that a time-out spares the later ones.
+
+    The grid's jobs are shorter than the learners', and fill the cores evenly at the end.
+    """
+    return FIRST // (4 if wildcards.get("dataset") else 2) - int(wildcards.batch)
 
 
 def datasets_of(wildcards):

@@ -9,6 +9,7 @@ import shutil
 import signal
 import time
 from contextlib import suppress
+from itertools import cycle
 
 import pandas as pd
 import pytest
@@ -33,15 +34,16 @@ class Project:
     def __init__(self, folder, seed):
         self.folder, self.random = folder, random.Random(seed)
         (folder / "mine.py").write_text(PLUG_IN)
+        self.depths, self.tables = cycle([1, 3]), cycle([0, 1])
         self.edits = [self.edit_module, self.edit_table, self.edit_config]
         for edit in self.edits:
             edit()
 
     def edit_module(self):
-        self._write_as_if_old("depth.py", f"DEPTH = {self.random.choice([1, 3])}")
+        self._write_as_if_old("depth.py", f"DEPTH = {next(self.depths)}")
 
     def edit_table(self):
-        table = pd.concat(mixed_table(seed=self.random.choice([0, 1])), axis=1)
+        table = pd.concat(mixed_table(seed=next(self.tables)), axis=1)
         self._write_as_if_old("own.csv", table.to_csv(index=False))
 
     def edit_config(self):
@@ -96,8 +98,10 @@ def contents(outdir):
 def test_any_sequence_of_edits_kills_and_deletions_ends_like_a_fresh_run(tmp_path, seed):
     project = Project(tmp_path, seed)
     mishaps = [project.delete_an_output, project.delete_a_fit, project.delete_snakemakes_memory]
+    deck = project.random.sample(2 * (project.edits + mishaps), 12)
+    run(tmp_path, TARGET)
     for number in range(ROUNDS):
-        steps = [*project.random.choices(project.edits + mishaps * 2, k=4), project.interrupt]
+        steps = deck[number::ROUNDS] + [project.interrupt] * (number > 0)
         project.random.shuffle(steps)
         for step in steps:
             print(number, step.__name__)

@@ -93,6 +93,10 @@ def test_remarks_are_shown_and_a_missing_set_is_tried_again(tmp_path):
     own.touch()
     due = jobs(run(tmp_path, "-n"))
     assert (due["fetch"], due["read"], due["report"]) == (1, 0, 1)
+    write_config(tmp_path, datasets=datasets[:1], learners=["majority"])
+    table[1:].to_excel(own, index=False)
+    due = jobs(run(tmp_path, "-n"))
+    assert (due["read"], due["fit_learners"]) == (1, 1)
 
 
 def test_a_fit_that_lacked_memory_gets_more_in_the_same_run(tmp_path):

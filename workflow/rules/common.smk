@@ -29,10 +29,10 @@ def batch(wildcards):
 
 
 def batch_inputs(wildcards):
-    """Its rows and kernels. Their being newer is no reason to fit again."""
+    """Its rows and kernels. With no fit to make, their being newer is no reason to run."""
     job = batch(wildcards)
-    rows = schedule.data_jobs(series.data for series in job.parts)
-    return [*map(ancient, rows + schedule.compile_jobs(job)), *schedule.if_due(job)]
+    needed = schedule.data_jobs(series.data for series in job.parts) + schedule.compile_jobs(job)
+    return needed + schedule.now if schedule.is_due(job) else list(map(ancient, needed))
 
 
 def in_order(wildcards):

@@ -32,11 +32,11 @@ class Schedule:
         self.plan, self.work = plan, plan.outdir / "work"
         self.asked: set[Batch] = set()  # those that this run's targets need
         self.decides, self._missing = decides, cache(Series.missing)
-        self._now: list[Path] = []
+        self.now: list[Path] = []
         if decides and outdir.is_ours(plan.outdir):  # otherwise there is no output to outdate
-            self._now = [self.work / "now"]
-            self._now[0].mkdir(parents=True, exist_ok=True)
-            self._now[0].touch()
+            self.now = [self.work / "now"]
+            self.now[0].mkdir(parents=True, exist_ok=True)
+            self.now[0].touch()
 
     @cached_property
     def sources(self) -> dict[str, list[Data]]:
@@ -80,17 +80,16 @@ class Schedule:
     def is_due(self, batch: Batch) -> bool:
         return self.decides and bool(batch.missing(self._missing))
 
-    def if_due(self, job: Batch | str) -> list[Path]:
-        """The input that makes a batch, or the job of a source, run again if it has to."""
-        return self._now * (self._lacks_rows[job] if isinstance(job, str) else self.is_due(job))
+    def if_unread(self, source: str) -> list[Path]:
+        return self.now * self._lacks_rows[source]
 
     def if_uncompiled(self, family: str) -> list[Path]:
-        return self._now * _lacks_kernels(family)
+        return self.now * _lacks_kernels(family)
 
     @cached_property
     def plan_input(self) -> list[Path]:
         """The input of every rule whose outputs have fixed names."""
-        return [self.work / "plan"] if self._is_same_plan else self._now
+        return [self.work / "plan"] if self._is_same_plan else self.now
 
     def start(self, retries: int) -> None:
         self._lock = outdir.claim(self.plan.outdir)

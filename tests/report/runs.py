@@ -7,7 +7,14 @@ import pandas as pd
 
 from fuzzyrules.export.escaping import spreadsheet_text
 from fuzzyrules.results.folder import Results
-from fuzzyrules.results.schema import COLUMNS, DatasetRecord, LearnerRecord, RunRecord, model_path
+from fuzzyrules.results.schema import (
+    COLUMNS,
+    DatasetRecord,
+    LearnerRecord,
+    RunRecord,
+    empty_table,
+    model_path,
+)
 
 PAPER_CLASSES = {"cryotherapy": 2, "iris": 3, "wine": 3, "breast_cancer_wisconsin": 2, "pima": 2}
 METHODS = ["km", "bkm", "gmm", "agg", "fcm"]
@@ -127,9 +134,10 @@ def write_run(folder, datasets, learners=(), methods=(), splits=4, noise=0.0, fa
         ],
     }
     for name, table in rows.items():
-        if table:
-            columns = None if name == "comparison" else list(COLUMNS[name])[: len(table[0])]
-            pd.DataFrame(table, columns=columns).to_csv(folder / f"{name}.csv", index=False)
+        frame = pd.DataFrame(table) if table else empty_table(name)
+        if name != "comparison":
+            frame.columns = list(COLUMNS[name])[: frame.shape[1]]
+        frame.to_csv(folder / f"{name}.csv", index=False)
     for data, (record, _, size) in itertools.product(present, learners):
         if size:
             path = model_path(folder, data.name, record.name).with_suffix(".txt")

@@ -235,3 +235,10 @@ def test_a_folder_that_holds_no_run_or_a_broken_one_is_named(tmp_path):
     (tmp_path / "grid.csv").write_text("dataset\nx\n")
     with pytest.raises(InputError, match="has no column 'method'"):
         Results.load(tmp_path)
+
+
+def test_a_rerun_that_stopped_before_its_scores_is_no_finished_run(tmp_path):
+    write_run(tmp_path, [dataset("x")], [learner("a", 0.8)])
+    (tmp_path / "comparison.csv").unlink()
+    with pytest.raises(InputError, match="no finished run"):
+        Results.load(tmp_path)

@@ -51,7 +51,11 @@ class Results:
             raise InputError(f"{folder} holds no finished run: it has no run.json")
         paths = [folder / f"{name}.csv" for name in COLUMNS]
         tables = {path.stem: _read_table(path) for path in paths if path.exists()}
-        return cls(folder, RunRecord.model_validate_json(record.read_bytes()), **tables)
+        results = cls(folder, RunRecord.model_validate_json(record.read_bytes()), **tables)
+        # A rerun that stopped halfway leaves the old run.json, and no scores.
+        if results.learners and results.datasets and "comparison" not in tables:
+            raise InputError(f"{folder} holds no finished run: it has no comparison.csv")
+        return results
 
     @cached_property
     def datasets(self) -> dict[str, DatasetRecord]:

@@ -1,6 +1,6 @@
 """Names beside points, placed so that they cover neither each other nor the points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -32,11 +32,11 @@ def label_points(
     axes: Axes,
     labels: Mapping[str, tuple[float, float]],
     points: Array,
-    levels: Sequence[tuple[float, float, float]],
+    segments: Array,
 ) -> None:
     """Write each name at the nearest free place; earlier names choose first.
 
-    Names also avoid `levels`, horizontal lines given as (left, right, y), where that is cheap.
+    Names also avoid `segments`, straight lines given by their two ends, where that is cheap.
     This fixes the figure's layout, so call it last.
     """
     figure = axes.figure.figure
@@ -46,8 +46,8 @@ def label_points(
     low, high = axes.bbox.get_points() * scale
     markers = axes.transData.transform(points) * scale
     taken = np.column_stack([markers, np.full_like(markers, _MARKER_RADIUS)])
-    starts, ends = (axes.transData.transform(np.array(levels)[:, [x, 2]]) * scale for x in (0, 1))
-    lines = np.column_stack([starts + ends, ends - starts]) / 2
+    starts, ends = (axes.transData.transform(segments[:, end]) * scale for end in (0, 1))
+    lines = np.column_stack([starts + ends, np.abs(ends - starts)]) / 2
     for name, point in labels.items():
         text, font = shorten(name), FontProperties(size=_FONT_SIZE)
         width = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]

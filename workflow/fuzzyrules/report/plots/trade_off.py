@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -101,8 +102,10 @@ def trade_off(
     unsized = learners.loc[learners["conditions"].isna(), "score"].dropna()
     level_lines = _draw_levels(axes, unsized, kinds, measure.digits)
     handles += level_lines
-    levels = list(zip(sizes, [*sizes[1:], right], heights, strict=True))
-    levels += [(left, right, np.asarray(line.get_ydata())[0]) for line in level_lines]
+    corners = np.column_stack([np.repeat(steps[0], 2)[1:], np.repeat(steps[1], 2)[:-1]])
+    segments = [*pairwise(corners), *(points.loc[list(pair)].to_numpy() for pair in joined.items())]
+    for line in level_lines:
+        segments.append(np.column_stack([(left, right), line.get_ydata()]))
     axes.set(xscale="log", xlim=(left, right), title=shorten(title, 60))
     axes.set(xlabel="Conditions in the model", ylabel=measure.axis)
     axes.margins(y=0.09)
@@ -116,5 +119,5 @@ def trade_off(
     if len(others) > MOST_LABELS:
         others = [name for name in others if kinds[name] == "own"][:MOST_LABELS]
     named = {name: tuple(points.loc[name]) for name in [*front, *others]}
-    label_points(axes, named, points.to_numpy(), levels)
+    label_points(axes, named, points.to_numpy(), np.array(segments))
     return figure

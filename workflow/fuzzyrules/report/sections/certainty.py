@@ -86,7 +86,9 @@ def within_sets(standings: Standings) -> str:
     def named(counts: pd.Series) -> list[str]:
         return [f"{each} (on {count(n, 'set')})" if several else each for each, n in counts.items()]
 
-    subject = "Set by set, " * several + _subject(standings, name)
+    is_itemised = max(len(ahead), len(behind)) <= _MOST_NAMES
+    opening = "Set by set, " if is_itemised else "On at least one set, "
+    subject = opening * several + _subject(standings, name)
     sentences = [_verdict(subject, named(ahead), named(behind), level, len(others))]
     if level:
         gaps = tests.loc[tests.index.isin(level, level="learner"), "lead"]

@@ -1,5 +1,6 @@
 """The recorded scores must be those of today's learners. If not: make record LEARNERS=<name>."""
 
+from collections import namedtuple
 from functools import cache
 
 import numpy as np
@@ -21,11 +22,12 @@ from fuzzyrules.suites.recorded_metrics import predictions_of
 
 # Three classes, missing values and categories are among these.
 SAMPLE = [("keel.newthyroid", 0), ("keel.newthyroid", 1), ("keel.hepatitis", 0), ("keel.tae", 0)]
+SEARCHES = ("farc-hd", "adaboost", "ilga", "fh-gbml", "compact", "ebm", "boosting")
+Fit = namedtuple("Fit", "confusion train_accuracy conditions")
 load = cache(keel.load)
 
 
 def refits(name, seed_offset=0, **changes):
-    """For each fit of the sample, its confusion matrix, training accuracy and conditions."""
     entry = record.entries()[name]
     config = check_config({"learners": [entry | {"params": entry.get("params", {}) | changes}]})
     (variant,) = variants(config.learners[0], config)
@@ -36,7 +38,7 @@ def refits(name, seed_offset=0, **changes):
         model = contestant.fit(X.iloc[train], y.iloc[train], split + seed_offset)
         predicted = fitting.predict(model, X, classes)[0]
         actual = classes.get_indexer(y)
-        yield (
+        yield Fit(
             Predictions(classes, actual[test], predicted[test]).counts.tolist(),
             np.mean(actual[train] == predicted[train]),
             fitting.size(model).get("conditions", 0),
@@ -46,22 +48,38 @@ def refits(name, seed_offset=0, **changes):
 def as_recorded(recorded):
     for dataset, split in SAMPLE:
         fit = recorded.sets[dataset].fits[split]
-        yield (
+        yield Fit(
             predictions_of(fit, range(load(dataset)[1].nunique()), None).counts.tolist(),
             fit.columns["train_accuracy"],
             fit.columns.get("conditions", 0),
         )
 
 
-def has_drifted(now, then, exactly):
-    """Elsewhere a search may take another path, so its fit and size need only be like the old."""
-    (counts, fit, size), (old_counts, old_fit, old_size) = (
-        zip(*each, strict=True) for each in (now, then)
+def has_drifted(now, then, must_repeat):
+    """Fewer than `must_repeat` fits are the same, or the models are unlike the old ones.
+
+    Other seeds move the mean training accuracy by up to 0.025, and the size by a factor of 1.3.
+    """
+    now, then = list(now), list(then)
+    repeated = sum(
+        new.confusion == old.confusion and np.allclose(new[1:], old[1:], rtol=0, atol=1e-4)
+        for new, old in zip(now, then, strict=True)
     )
-    if exactly:
-        return (counts, size) != (old_counts, old_size) or not np.allclose(fit, old_fit, atol=1e-4)
-    ratio = (sum(size) + 10) / (sum(old_size) + 10)
-    return abs(np.mean(fit) - np.mean(old_fit)) > 0.06 or not 1 / 2 < ratio < 2
+    (accuracy, size), (old_accuracy, old_size) = (
+        np.mean([fit[1:] for fit in fits], axis=0) for fits in (now, then)
+    )
+    is_alike = abs(accuracy - old_accuracy) < 0.06 and 1 / 2 < (size + 3) / (old_size + 3) < 2
+    return repeated < must_repeat or not is_alike
+
+
+def fits_that_must_repeat(name, recorded):
+    """On another processor a tie may fall otherwise, and a random search take another path."""
+    libraries = {k: v for k, v in recorded.versions.items() if k not in ("fuzzyrules", "snakemake")}
+    if versions(libraries) != libraries:
+        return 0
+    if record.instruction_set() == recorded.instruction_set:
+        return len(SAMPLE)
+    return 0 if "-de" in name or name in SEARCHES else len(SAMPLE) // 2
 
 
 @pytest.mark.parametrize("name", recorded_files())
@@ -70,16 +88,13 @@ def test_a_learner_still_gives_its_recorded_scores(name):
         pytest.importorskip(BASELINES[name].extra)
     recorded = load_recorded(recorded_files()[name])
     assert record.parameters_of(name) == recorded.parameters
-    libraries = {k: v for k, v in recorded.versions.items() if k not in ("fuzzyrules", "snakemake")}
-    exactly = (record.instruction_set(), versions(libraries)) == (
-        recorded.instruction_set,
-        libraries,
+    assert not has_drifted(
+        refits(name), as_recorded(recorded), fits_that_must_repeat(name, recorded)
     )
-    assert not has_drifted(refits(name), as_recorded(recorded), exactly)
 
 
 def test_a_change_is_noticed_and_another_path_is_not():
     then = list(as_recorded(load_recorded(recorded_files()["cart"])))
-    assert has_drifted(refits("cart", min_samples_leaf=2), then, exactly=True)
-    assert has_drifted(refits("cart", max_depth=3), then, exactly=False)
-    assert not has_drifted(refits("cart", seed_offset=10), then, exactly=False)
+    assert has_drifted(refits("cart", min_samples_leaf=2), then, must_repeat=2)
+    assert has_drifted(refits("cart", max_depth=3), then, must_repeat=0)
+    assert not has_drifted(refits("cart", seed_offset=10), then, must_repeat=0)

@@ -10,6 +10,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from fuzzyrules.evaluation.baselines.tree_rules import walk
 from fuzzyrules.model import Scores
+from fuzzyrules.model.aggregation import highest
 from fuzzyrules.model.terms import Floats
 
 
@@ -42,7 +43,8 @@ class FIGS(ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, X: Floats) -> NDArray[Any]:
-        return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
+        """A tie goes to the commoner class, as it does in the printed rules."""
+        return np.asarray(self.classes_[highest(self.predict_proba(X), self.prior_)])
 
     def predict_proba(self, X: Floats) -> Floats:
         return np.asarray(self.figs_.predict_proba(X))

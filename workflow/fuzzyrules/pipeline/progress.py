@@ -27,7 +27,7 @@ class Progress(threading.Thread):
     def run(self) -> None:
         on_screen = sys.stderr.isatty()
         whole = sum(map(likely_seconds, self.due))
-        pause, shown, began, at_first = 1.0, time.monotonic(), 0.0, whole
+        pause, shown, began, at_first, last_line = 1.0, time.monotonic(), 0.0, whole, ""
         while not self._stopped.wait(pause):
             with suppress(InputError, OSError):  # a job will meet it too, and say so
                 self._tell_remarks()
@@ -44,7 +44,9 @@ class Progress(threading.Thread):
                 elif rest < at_first:
                     line += f", about {_duration((shown - began) * rest / (at_first - rest))} left"
                 end = "\r" if on_screen and left else "\n"
-                print(line.ljust(50 * on_screen), end=end, file=sys.stderr)
+                if line != last_line:
+                    _say(line, end)
+                last_line = line
 
     def stop(self) -> None:
         self._stopped.set()
@@ -62,11 +64,12 @@ class Progress(threading.Thread):
         for data in [each for each in self._unheard if each.is_stored()]:
             self._unheard.remove(data)
             for note in data.facts().get("notes", []):
-                print(
-                    f"{data.name}: {note}".ljust(50 * sys.stderr.isatty()),
-                    file=sys.stderr,
-                    flush=True,
-                )
+                _say(f"{data.name}: {note}")
+
+
+def _say(line: str, end: str = "\n") -> None:
+    """On a screen, with enough spaces to cover the line of progress."""
+    print(line.ljust(50 * sys.stderr.isatty()), end=end, file=sys.stderr, flush=True)
 
 
 def _duration(seconds: float) -> str:

@@ -24,3 +24,35 @@ plugins:
             show_root_full_path: false
             show_root_heading: true
             show_source: false
+nav:
+  - index.md
+  - Tutorials:
+      - tutorials/reproduce-the-paper.md
+      - tutorials/model-your-table.md
+      - tutorials/benchmark-your-method.md
+  - One model:
+      - command-line.md
+      - data.md
+      - judging.md
+      - simplify.md
+      - export.md
+  - Experiments:
+      - workflow.md
+      - configuration.md
+      - named-data.md
+      - own-method.md
+      - outputs.md
+      - statistics.md
+      - wide-benchmark.md
+      - cluster.md
+  - Learners:
+      - compact.md
+      - two-stage.md
+      - baselines.md
+      - set-covering.md
+      - performance.md
+  - Reference:
+      - reference.md
+      - architecture.md
+      - adding-a-learner.md
+      - changelog.md

@@ -67,3 +67,10 @@ def test_partitions_that_cannot_be_meant_are_refused(tmp_path):
     (tmp_path / "toy-10-2tst.dat").unlink()
     with pytest.raises(InputError, match=r"toy-10-2tra\.dat has no matching tst file"):
         find_pairs(tmp_path / "toy-10-*")
+
+
+def test_a_training_file_that_holds_its_test_rows_is_refused(tmp_path):
+    rows = [(k / 10, "red", "ab"[k % 2]) for k in range(60)]
+    write_pairs(tmp_path, [(rows[:40], rows[40:]), (rows, rows[:20])])
+    with pytest.raises(InputError, match=r"toy-10-2tst\.dat repeats the training rows"):
+        read(tmp_path / "*")

@@ -93,10 +93,6 @@ def read_partitions(
     The files repeat each other's rows, which become one table. Its roles `train_k` and `test_k`
     say which rows split k has on each side, so the splits need not be those of a k-fold.
     """
-    pairs = list(zip(files[::2], files[1::2], strict=True))
-    for train, test in pairs:
-        if Path(train).read_bytes() == Path(test).read_bytes():
-            raise InputError(f"{test} repeats the training rows of {Path(train).name}")
     first = load_table(files[0], target, ReadOptions(**options))
     features, classes = describe(first.X), first.y.unique().tolist()
     tables = [
@@ -109,6 +105,9 @@ def read_partitions(
     file_of = np.repeat(np.arange(len(tables)), [len(table.X) for table in tables])
     # Copies of a row within one split are distinct rows, told apart by a running number.
     values = pd.util.hash_pandas_object(pd.concat([X, y], axis=1), index=False)
+    for k in range(0, len(files), 2):
+        if _repeats(values[file_of == k], values[file_of == k + 1]):
+            raise InputError(f"{files[k + 1]} repeats the training rows of {Path(files[k]).name}")
     copy = values.groupby([file_of // 2, values]).cumcount()
     row_of = pd.MultiIndex.from_arrays([values, copy]).factorize()[0]
     kept = np.unique(row_of, return_index=True)[1]
@@ -120,3 +119,13 @@ def read_partitions(
     X.attrs = first.X.attrs
     facts = {"route": f"{Path(files[0]).name} and {len(files) - 1} more", "notes": first.remarks()}
     return Prepared(X, y, pd.DataFrame(sides)), facts
+
+
+def _repeats(train: pd.Series, test: pd.Series) -> bool:
+    """Whether test rows are among the training rows far more often than those repeat each other.
+
+    Some standard sets are mostly copies, so a test row's being there proves nothing by itself.
+    """
+    expected = train.duplicated(keep=False).mean() * len(test)
+    is_far_more = test.isin(train).sum() - expected > max(10, len(test) / 2)
+    return bool(is_far_more) or sorted(train) == sorted(test)

@@ -17,6 +17,10 @@ from bundled_helpers.depth import DEPTH
 def shallow(class_weight):
     return DecisionTreeClassifier(max_depth=DEPTH, class_weight=class_weight)
 
+class Lost(DecisionTreeClassifier):
+    def fit(self, X, y):
+        open(__file__ + ".weights")
+
 def errors(y_true, y_pred):
     return (y_true != y_pred).sum()
 """
@@ -46,6 +50,7 @@ def project(tmp_path):
         ],
         learners=[
             {"name": "mine", "import": "bundled_method.shallow", "params": {"class_weight": None}},
+            {"name": "lost", "import": "bundled_method.Lost"},
             {"name": "cart", "grid": {"max_depth": [1, 3]}},
         ],
         metrics=[{"name": "errors", "import": "bundled_method.errors", "higher_is_better": False}],
@@ -78,6 +83,7 @@ def test_an_unpacked_bundle_reproduces_its_scores(project, tmp_path, options):
     expected = expected if options else expected[expected["dataset"] == "keel.appendicitis"]
     pd.testing.assert_frame_equal(scores(again.outdir), expected, check_dtype=False)
     assert {"reported/splits/clinic.csv", "reported/predictions/keel.appendicitis/mine.csv"} < names
+    assert "'bundled_method.py.weights'" in (empty / "reported/failures.csv").read_text()
     assert "unrelated.py" not in names
     assert "scikit-learn==" in (empty / "requirements.txt").read_text()
     private = {name for name in names if "clinic/" in name or "toy/" in name}

@@ -12,6 +12,8 @@ from fuzzyrules.errors import InputError
 from fuzzyrules.files import atomic_path
 from fuzzyrules.pipeline.inputs import INPUTS
 from fuzzyrules.pipeline.outdir import FILES
+from fuzzyrules.report.private_paths import without_private_paths
+from fuzzyrules.results.folder import Results
 from fuzzyrules.sources import sha256
 
 _SCORES = ("comparison.csv", "grid.csv", "run.json")
@@ -47,18 +49,18 @@ def write_bundle(outdir: Path, archive: Path, with_data: bool = False) -> list[s
     finished = (outdir / "report.html").stat().st_mtime
     if any(path.stat().st_mtime > finished for path in outdir.glob("*") if path.name in _SCORES):
         raise InputError(f"The report in {outdir} is older than its scores; finish the run first")
-    run = json.loads((outdir / "run.json").read_bytes())
+    results = without_private_paths(Results.load(outdir))
     inputs = yaml.safe_load((outdir / INPUTS).read_bytes())
     own = [each["name"] for each in inputs["config"]["datasets"] if _is_own(each)]
     withheld = [] if with_data else own
-    files = dict(_results(outdir, [each["name"] for each in run["datasets"]], withheld))
+    files = dict(_results(outdir, list(results.datasets), withheld))
     for name, (path, digest) in (inputs["modules"] | (inputs["data"] if with_data else {})).items():
         files[name] = file = (outdir.resolve() / path).resolve()
         if not file.is_file() or sha256(file) != digest:
             raise InputError(f"{file} has changed or gone since the run; run it again first")
     if archive.resolve() in {(outdir / path).resolve() for path, _ in inputs["data"].values()}:
         raise InputError(f"{archive} holds the run's data; choose another name for the bundle")
-    texts = _texts(run, inputs, withheld)
+    texts = _texts(results, inputs, withheld)
     with (
         atomic_path(archive) as scratch,
         zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed,
@@ -84,7 +86,8 @@ def _results(outdir: Path, datasets: list[str], withheld: list[str]) -> Iterator
     return ((f"reported/{p.relative_to(outdir).as_posix()}", p) for p in paths if p.is_file())
 
 
-def _texts(run: dict[str, Any], inputs: dict[str, Any], withheld: list[str]) -> dict[str, str]:
+def _texts(results: Results, inputs: dict[str, Any], withheld: list[str]) -> dict[str, str]:
+    run = results.run.model_dump(mode="json")
     config, versions = inputs["config"], run["versions"]
     readme = _README.format(**versions | run["origin"])
     configs = {"config.yaml": config}
@@ -98,8 +101,9 @@ def _texts(run: dict[str, Any], inputs: dict[str, Any], withheld: list[str]) -> 
         **{name: _as_yaml(each) for name, each in configs.items()},
         "README.md": readme,
         "requirements.txt": "".join(f"{name}=={versions[name]}\n" for name in pinned),
-        # The run's own config may hold paths of the author's machine.
-        "reported/run.json": json.dumps(run | {"config": config}, indent=2, default=str),
+        # On disk, these two may hold paths of the author's machine.
+        "reported/run.json": json.dumps(run, indent=2),
+        "reported/failures.csv": results.failures.convert_dtypes().to_csv(index=False),
     }
 
 

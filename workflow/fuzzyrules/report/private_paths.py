@@ -17,6 +17,7 @@ def without_private_paths(results: Results) -> Results:
     """The results with each absolute path in their config and messages cut to its last part."""
     run = results.run.model_dump()
     run["config"] = _in_settings(run["config"])
+    run["learners"] = _in_settings(run["learners"])
     for dataset in run["datasets"]:
         dataset["notes"] = list(map(in_text, dataset["notes"]))
         dataset["route"] = in_text(dataset["route"])

@@ -77,6 +77,28 @@ def test_a_table_or_figure_builds_only_what_it_needs_and_follows_the_config(tmp_
     assert table.read_text() != first
 
 
+def test_a_fit_that_another_experiment_made_again_is_scored_again(tmp_path):
+    (tmp_path / "flaky.py").write_text(
+        "from pathlib import Path\n"
+        "from sklearn.dummy import DummyClassifier\n"
+        "class Flaky(DummyClassifier):\n"
+        "    def fit(self, X, y):\n"
+        "        Path(__file__).with_name('licence').stat()\n"
+        "        return super().fit(X, y)\n"
+    )
+    store = tmp_path / "store"
+    settings = {"learners": [{"name": "flaky", "import": "flaky.Flaky"}], "store": str(store)}
+    write_config(tmp_path, **settings)
+    run(tmp_path, SCORES)
+    assert pd.read_csv(tmp_path / SCORES).empty
+
+    (tmp_path / "licence").touch()
+    shutil.rmtree(store / "fits")
+    run_steps(tmp_path, **settings, outdir=tmp_path / "other")
+    assert jobs(run(tmp_path, SCORES)) == {"score": 1}
+    assert len(pd.read_csv(tmp_path / SCORES)) == 2
+
+
 def test_remarks_are_shown_and_a_missing_set_is_tried_again(tmp_path):
     table = pd.concat(mixed_table(), axis=1)
     own = tmp_path / "fruit {1} & 5%.xlsx"

@@ -74,8 +74,12 @@ class Schedule:
         return self._notes((f"compile/{f}", is_due and _lacks_kernels(f)) for f in families)
 
     def fit_jobs(self, prefix: str, numbered: dict[str, Batch]) -> list[Path]:
+        """Their notes, and the folder of the newest fit: another run may have made that one."""
         self.asked.update(numbered.values())
-        return self._notes((f"{prefix}/{n}", self.is_due(batch)) for n, batch in numbered.items())
+        notes = self._notes((f"{prefix}/{n}", self.is_due(batch)) for n, batch in numbered.items())
+        series = {each for batch in numbered.values() for each in batch.parts if self.decides}
+        folders = filter(Path.exists, map(Series.place, series))
+        return notes + sorted(folders, key=lambda folder: folder.stat().st_mtime)[-1:]
 
     def is_due(self, batch: Batch) -> bool:
         return self.decides and bool(batch.missing(self._missing))

@@ -114,7 +114,7 @@ class Series:
     def put(self, fit: Fit, record: Record) -> None:
         self.code.check_unchanged()
         suffix = _SUFFIXES.get(record.get("kind", Failure.ERROR), ".json")
-        write_text(self._folder(self.data.facts()) / f"{fit}{suffix}", json.dumps(record))
+        write_text(self.place() / f"{fit}{suffix}", json.dumps(record))
 
     def records(self) -> Iterator[tuple[Fit, Record]]:
         """Every fit's outcome. Those after a stop count as not tried, even where another job had
@@ -132,6 +132,10 @@ class Series:
             record = _read(self._folder(facts) / name)
             stop = record if record.get("kind") in _SUFFIXES else None
             yield fit, record
+
+    def place(self) -> Path:
+        """The folder of its fits on these rows and splits."""
+        return self._folder(self.data.facts())
 
     def _folder(self, facts: Record) -> Path:
         return self.folder / key(facts.get("digest"), self.data.protocol)

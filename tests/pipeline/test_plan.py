@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from fuzzyrules import InputError
 from fuzzyrules.learners.cluster_count import most_clusters
-from fuzzyrules.pipeline import resources
+from fuzzyrules.pipeline import code, resources
 from fuzzyrules.pipeline.batching import batches
 from fuzzyrules.pipeline.config import Config
 from fuzzyrules.pipeline.launch import snakemake_arguments
@@ -193,3 +193,20 @@ def test_launch_fills_in_only_what_the_user_left_out(tmp_path, monkeypatch):
     on_slurm = snakemake_arguments(["--profile=slurm"])
     assert on_slurm[-2:] == ["--profile", str(ROOT / "workflow/profiles/slurm")]
     assert "--cores" not in on_slurm
+
+
+def test_a_package_installed_again_from_its_folder_is_fitted_again(tmp_path, monkeypatch):
+    about = tmp_path / "site-packages/rebuilt-1.0.dist-info"
+    about.mkdir(parents=True)
+    (about / "METADATA").write_text("Name: rebuilt\nVersion: 1.0\n")
+    (about / "direct_url.json").write_text("{}")
+    (about.parent / "rebuilt.py").touch()
+    monkeypatch.syspath_prepend(about.parent)
+
+    def folder_of_fits(contents_hash):
+        (about / "RECORD").write_text(f"rebuilt.py,sha256={contents_hash},0\n")
+        code._local_build.cache_clear()
+        (series,) = make_plan(tmp_path, learners=[OWN | {"import": "rebuilt.Mine"}]).comparison
+        return series.folder
+
+    assert folder_of_fits("old") == folder_of_fits("old") != folder_of_fits("new")

@@ -74,6 +74,7 @@ def code_behind(paths: tuple[str, ...], folders: tuple[Path, ...] = ()) -> Code:
                 pending += _imports(file, root, is_ours=top == "fuzzyrules")
         pending += _named(name) if name.count(".") == 1 else []
     pinned = sorted((versions(NUMERICAL_LIBRARIES) | libraries).items())
+    pinned += sorted(build for name in libraries for build in _local_build(name))
     used = folders if roots - {None} else ()
     return Code(f"{sources.digest(files)} {pinned} {sys.version_info[:2]}", files, libraries, used)
 
@@ -100,6 +101,15 @@ def _named(text: str) -> Iterator[str]:
     paths = [path for name, path in fuzzyrules._LAZY.items() if name in words]
     paths += LEARNERS.values() if words & {"make_learner", "learner_class"} else []
     return (path.partition(":")[0] for path in paths if "fuzzyrules" in words)
+
+
+@cache
+def _local_build(name: str) -> list[tuple[str, str]]:
+    """A package installed from a folder or a repository can change and keep its version."""
+    package = metadata.distribution(name)
+    if package.read_text("direct_url.json") is None:  # pip's record of such a source (PEP 610)
+        return []
+    return [(str(file), file.hash.value) for file in package.files or [] if file.hash]
 
 
 _version = cache(metadata.version)

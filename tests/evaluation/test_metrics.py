@@ -58,7 +58,7 @@ def test_without_probabilities_their_metrics_are_undefined():
 
 
 def test_confusion_counts():
-    assert confusion(TWO).to_numpy().tolist() == [
+    assert [list(row.values()) for row in confusion(TWO)] == [
         ["healthy", "healthy", 2],
         ["healthy", "sick", 1],
         ["sick", "healthy", 0],

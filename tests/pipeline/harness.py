@@ -13,16 +13,17 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from fuzzyrules.pipeline.checks import check_positive
 from fuzzyrules.pipeline.code import code_behind
 from fuzzyrules.pipeline.config import Config
 from fuzzyrules.pipeline.fit_job import make_fits
 from fuzzyrules.pipeline.gather import gather, gather_grid
 from fuzzyrules.pipeline.loading import check_config
 from fuzzyrules.pipeline.plan import Plan
-from fuzzyrules.pipeline.prepare import store_rows
 from fuzzyrules.pipeline.schedule import Schedule
 from fuzzyrules.pipeline.score import score
 from fuzzyrules.pipeline.session import check_plan
+from fuzzyrules.pipeline.store_rows import store_rows
 from fuzzyrules.results.folder import Results
 from tests.support import ROOT
 
@@ -52,6 +53,7 @@ def run_steps(folder, **settings):
     schedule.start(retries=0)
     for data in datasets:
         store_rows(data)
+        check_positive(data)
     for numbered in (*schedule.grid.values(), schedule.comparison):
         for batch in numbered.values():
             make_fits(batch)

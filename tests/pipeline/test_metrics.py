@@ -7,7 +7,7 @@ import pytest
 from fuzzyrules import InputError
 from fuzzyrules.report.compose import compose
 from fuzzyrules.results.schema import READABILITY
-from tests.pipeline.harness import read, run_steps
+from tests.pipeline.harness import make_plan, read, run, run_steps, stored_fits, write_config
 from tests.report.reading import tables
 
 IMBALANCED = ["ecoli1", "ecoli2", "glass0", "glass6", "new-thyroid1", "vehicle0", "yeast3"]
@@ -59,9 +59,13 @@ def test_the_class_of_recall_is_named_and_can_be_chosen(tmp_path, clinic, chosen
     assert "Accuracy hides a rare class on clinic" in finding
 
 
-def test_a_positive_class_that_a_set_lacks_is_refused_by_the_sets_name(tmp_path, clinic):
-    with pytest.raises(InputError, match=r"clinic.*'sick', but the classes are ill, well"):
-        run_steps(tmp_path, datasets=[clinic], learners=["majority"], positive="sick")
+def test_a_positive_class_that_a_set_lacks_is_refused_before_any_fit(tmp_path, clinic):
+    write_config(tmp_path, datasets=[clinic], learners=["majority"], positive="sick")
+    refusal = "clinic: positive is 'sick', but the classes are ill, well"
+    assert refusal in run(tmp_path, succeeds=False)
+    assert not stored_fits(tmp_path / "results/work/store")
+    with pytest.raises(InputError, match=refusal):  # now that the rows are in the store
+        make_plan(tmp_path, datasets=[clinic], learners=["majority"], positive="sick")
 
 
 def test_rule_learners_and_trees_are_measured_for_readability(tmp_path, clinic):

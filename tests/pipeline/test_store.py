@@ -9,8 +9,8 @@ from fuzzyrules import InputError
 from fuzzyrules.evaluation import supervisor
 from fuzzyrules.pipeline.fit_job import make_fits
 from fuzzyrules.pipeline.outdir import claim
-from fuzzyrules.pipeline.prepare import store_rows
 from fuzzyrules.pipeline.schedule import Schedule
+from fuzzyrules.pipeline.store_rows import store_rows
 from tests.pipeline.harness import make_plan, run_steps, stored_fits
 from tests.support import mixed_table
 

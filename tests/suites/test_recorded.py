@@ -71,6 +71,12 @@ def test_a_rank_that_needs_the_probabilities_themselves_is_refused(tmp_path, set
         make_plan(tmp_path, **RECORDED, datasets=["keel.appendicitis"], **settings)
 
 
+def test_another_learner_cannot_take_a_recorded_ones_name(tmp_path):
+    learners = [{"name": "FURIA", "learner": "majority"}]
+    with pytest.raises(InputError, match="FURIA is the name of a recorded learner"):
+        make_plan(tmp_path, **RECORDED | {"learners": learners}, datasets=["keel.zoo"])
+
+
 def test_other_splits_than_the_recorded_ones_are_refused(tmp_path, monkeypatch):
     usual = with_recorded.rows_and_splits
 

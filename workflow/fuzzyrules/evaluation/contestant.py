@@ -40,7 +40,7 @@ class Contestant:
         encoder: dict[str, str] | None,
         encode: bool | None,
     ) -> Self:
-        """From `entries.Variant.for_fitting`. `X` only tells what kind of table it is."""
+        """From `variants.Variant.for_fitting`. `X` only tells what kind of table it is."""
         try:
             params, grid = (
                 respell(each, X, classes.tolist(), recipe["import"])

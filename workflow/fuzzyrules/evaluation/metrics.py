@@ -11,7 +11,6 @@ from pkgutil import resolve_name
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from sklearn import metrics
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -152,10 +151,15 @@ def positive_position(classes: Sequence[Any], positive: object) -> int | None:
     raise InputError(f"positive is {positive!r}, but the classes are {', '.join(spellings)}")
 
 
-def confusion(predictions: Predictions) -> pd.DataFrame:
-    """Rows of `actual, predicted, count`, for every pair of classes."""
-    pairs = pd.MultiIndex.from_product([predictions.classes] * 2, names=["actual", "predicted"])
-    return pd.DataFrame({"count": predictions.counts.ravel()}, index=pairs).reset_index()
+def confusion(*splits: Predictions) -> list[dict[str, Any]]:
+    """Rows of `actual, predicted, count`, for every pair of classes, summed over the splits."""
+    if not splits:
+        return []
+    counts, classes = np.sum([each.counts for each in splits], axis=0), splits[0].classes
+    return [
+        {"actual": classes[actual], "predicted": classes[predicted], "count": count}
+        for (actual, predicted), count in np.ndenumerate(counts)
+    ]
 
 
 # Every fit is scored, and scikit-learn takes longer to check its input than most fits take to run.

@@ -1,4 +1,4 @@
-"""Checks of a config's metrics and control, made before any fit."""
+"""Checks of a config's metrics, control and positive class, made before any fit."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,7 @@ from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation.metric_names import STANDARD
 from fuzzyrules.pipeline.config import check_choice
 from fuzzyrules.pipeline.plan import Plan
+from fuzzyrules.pipeline.store import Data
 
 
 def check_comparison(plan: Plan) -> None:
@@ -16,8 +17,37 @@ def check_comparison(plan: Plan) -> None:
         ranked = [v.name for v in plan.variants if not v.for_fitting()["label_noise"]]
         with _about("control"):
             check_choice(config.control, [*ranked, *plan.recorded], "learner")
+    if config.recorded:
+        _check_recorded_names(plan)
     if any(each not in STANDARD for each in config.all_metrics):
         _check_metrics(plan)
+    for data in plan.datasets.values():
+        check_positive(data)
+
+
+def check_positive(data: Data) -> None:
+    """Rows that are not in the store yet are checked by the job that puts them there."""
+    if data.positive is None or not data.is_stored():
+        return
+    from fuzzyrules.evaluation.metrics import positive_position  # slow to import
+    from fuzzyrules.pipeline.prepared import Prepared
+
+    with _about(data.name):
+        positive_position(Prepared.load(data.rows).classes.tolist(), data.positive)
+
+
+def _check_recorded_names(plan: Plan) -> None:
+    """A fitted learner takes the place of the recorded one of its name, so it must be that one."""
+    from fuzzyrules.suites.recorded import load_recorded, recorded_files  # slow to import
+
+    files = recorded_files()
+    for variant in plan.variants:
+        path = files.get(variant.name.casefold())
+        if path and load_recorded(path).learner.learner != variant.learner:
+            raise InputError(
+                f"config, learners: {variant.name} is the name of a recorded learner, "
+                f"but yours is {variant.learner}; give it another name"
+            )
 
 
 def _check_metrics(plan: Plan) -> None:

@@ -147,7 +147,7 @@ class Plan:
     @cached_property
     def _reader(self) -> tuple[str, str]:
         catalogues = [PACKAGE / "data" / "row_order.json", PACKAGE / "suites" / "keel.csv"]
-        return code_behind(("fuzzyrules.pipeline.prepare",)).digest, sources.digest(catalogues)
+        return code_behind(("fuzzyrules.pipeline.store_rows",)).digest, sources.digest(catalogues)
 
     def _files(self, entry: Dataset) -> list[Path]:
         folder = self.folders.get("datasets", Path())

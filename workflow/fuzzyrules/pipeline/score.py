@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation import metrics as scoring
 from fuzzyrules.evaluation.metrics import MetricEntry, Predictions
 from fuzzyrules.evaluation.splits import Split, rare_class_notes
@@ -50,6 +49,8 @@ def score(
     comparison = table("comparison", tables["comparison"])
     found = [name for name in comparison if name not in COLUMNS["comparison"]]
     search = pd.DataFrame(tables["search"]).rename(columns={n: f"search_{n}" for n in comparison})
+    for row in tables["confusion"]:
+        row |= {side: _as_cell(row[side]) for side in ("actual", "predicted")}
     others = {name: table(name, tables[name]) for name in ("confusion", "tuning")}
     write_tables(outdir, comparison=comparison.join(search), **others)
     left = {"datasets": records, "metrics": found, "failures": tables["failures"]}
@@ -62,10 +63,7 @@ def _dataset_record(data: Data) -> Record:
     if record.get("missing"):
         return record
     rows, splits = rows_and_splits(data.rows, **data.splitting)
-    try:
-        positive = scoring.positive_position(list(rows.classes), data.positive)
-    except InputError as error:
-        raise InputError(f"config, {data.name}: {error}") from None
+    positive = scoring.positive_position(list(rows.classes), data.positive)
     return record | {
         "positive": None if positive is None else record["classes"][positive],
         "protocol": describe(rows, data.protocol, len(splits)),
@@ -105,18 +103,18 @@ def _add_learner(
                 row | {"parameter": name.removeprefix("model__"), "value": spreadsheet_text(value)}
                 for name, value in record["chosen"].items()
             ]
+    tables["confusion"] += [who | row for row in scoring.confusion(*tested.values())]
     if tested:
-        kept, counts = _pooled(tested, splits, data)
-        tables["confusion"] += [who | row for row in counts.to_dict("records")]
         path = outdir / "predictions" / series.data.name / f"{series.name}.csv"
-        publish(path, kept.to_csv(index=False))
+        publish(path, _predictions_csv(tested, splits, data))
 
 
-def _pooled(
-    tested: dict[int, Predictions], splits: list[Split], data: Prepared
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A learner's predictions on all its splits, and their confusion counts."""
-    labels = [spreadsheet_text(str(label)) for label in data.classes]
+def _as_cell(label: Any) -> str:
+    return spreadsheet_text(str(label))
+
+
+def _predictions_csv(tested: dict[int, Predictions], splits: list[Split], data: Prepared) -> str:
+    labels = list(map(_as_cell, data.classes))
     made = list(tested.values())
     actual, predicted = np.hstack([[each.actual, each.predicted] for each in made])
     columns: dict[str, Any] = {
@@ -132,7 +130,7 @@ def _pooled(
         for each in made
     ]
     columns |= zip([f"p_{label}" for label in data.classes], np.vstack(shares).T, strict=True)
-    return pd.DataFrame(columns), scoring.confusion(Predictions(labels, actual, predicted))
+    return str(pd.DataFrame(columns).to_csv(index=False))
 
 
 def _model_files(record: Record) -> dict[str, str]:

@@ -2,20 +2,15 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
-
-import numpy as np
 
 from fuzzyrules.errors import InputError
 from fuzzyrules.evaluation.metric_names import STANDARD
-from fuzzyrules.evaluation.metrics import MetricEntry, Predictions, confusion, positive_position
-from fuzzyrules.export.escaping import spreadsheet_text
+from fuzzyrules.evaluation.metrics import MetricEntry, confusion, positive_position
+from fuzzyrules.pipeline.gather import Tables
 from fuzzyrules.pipeline.protocol import rows_and_splits
 from fuzzyrules.pipeline.store import Data
 from fuzzyrules.suites.recorded import RecordedLearner, load_recorded, recorded_files, splits_digest
 from fuzzyrules.suites.recorded_metrics import predictions_of, recorded_scores
-
-Tables = dict[str, list[dict[str, Any]]]
 
 
 def add_recorded(
@@ -44,11 +39,7 @@ def add_recorded(
             scores = recorded_scores(fit, tested[-1], [*STANDARD, *metrics])
             tables["comparison"].append(who | {"split": split} | fit.columns | scores)
             tables["search"].append({})
-        if tested:
-            labels = [spreadsheet_text(str(label)) for label in classes]
-            pooled = np.hstack([[each.actual, each.predicted] for each in tested])
-            counts = confusion(Predictions(labels, *pooled))
-            tables["confusion"] += [who | row for row in counts.to_dict("records")]
+        tables["confusion"] += [who | row for row in confusion(*tested)]
 
 
 @cache

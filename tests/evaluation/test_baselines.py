@@ -9,6 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 from fuzzyrules import InputError
 from fuzzyrules.evaluation.baselines import make_baseline
 from fuzzyrules.evaluation.baselines.pruned_tree import pruned_errors
+from fuzzyrules.evaluation.readability import fit_columns
 from fuzzyrules.evaluation.splits import kfold
 from fuzzyrules.learners.registry import BASELINES
 from fuzzyrules.model.features import encode
@@ -113,3 +114,10 @@ def test_a_rival_that_is_not_installed_names_the_extra(monkeypatch):
     monkeypatch.setitem(BASELINES, "figs", replace(BASELINES["figs"], extra="not_installed"))
     with pytest.raises(InputError, match=r"figs needs .*fuzzyrules\[rivals\]"):
         make_baseline("figs")
+
+
+def test_figs_breaks_a_tie_as_its_rules_do():
+    pytest.importorskip("imodels")
+    X, y = pd.DataFrame({"x": [0.0] * 4 + [1.0] * 4}), pd.Series(list("aabbbbbb"))
+    columns = fit_columns(make_baseline("figs").fit(X, y), X[2:], y[2:], X[2:], y[2:])
+    assert columns["accuracy_as_read"] == columns["train_accuracy"] == 1

@@ -64,7 +64,8 @@ def test_every_move_gains_what_least_squares_says():
     np.testing.assert_allclose(system[-1, [1, 2, 3]], fitted(inside)[0])
     for spare_rules in (1, 0):
         gains, dropped = np.empty(7), np.empty(7, np.intp)
-        stepwise.best_moves(system, 1, prices, np.ones(7, np.intp), spare_rules, 9, gains, dropped)
+        sizes, twins = np.ones(7, np.intp), np.zeros((7, 7), bool)
+        stepwise.best_moves(system, 1, prices, sizes, twins, spare_rules, 9, gains, dropped)
         for line in (1, 2, 3, 4, 5):
             moves = [inside ^ {line}] if line in inside or spare_rules else []
             moves += [inside ^ {line, other} for other in inside if line not in inside]
@@ -89,7 +90,7 @@ def test_a_scan_finds_each_columns_best_clause_and_its_gain(seed):
     knowledge = Knowledge(1, {}, {3: np.array([4.0, 9.5, 15.0])})
     data = TrainingSet.of(X, np.arange(300) % 2)
     columns, rows = bin_rows(data, np.ones(300), knowledge, rng, serial)
-    table, grammar = Table(columns, rows), Grammar(columns, 2, knowledge, longest=9)
+    table, grammar = Table(columns, rows, 0.3), Grammar(columns, 2, knowledge, longest=9)
     parent = (Clause(0, True, 2, 9),)
     firing, penalties = table.firing(parent), grammar.penalties(parent)
     companion = firing if seed % 2 else table.firing(())
@@ -101,16 +102,18 @@ def test_a_scan_finds_each_columns_best_clause_and_its_gain(seed):
     )
 
     def gain(clause):
-        line, steepness = table.firing((*parent, clause)), grammar.steepness((*parent, clause))
+        line, ridge = table.firing((*parent, clause)), grammar.ridge((*parent, clause))
         line = line - companion * ((curvatures * line) @ companion / (curvatures @ companion**2))
-        slope = max(0, residuals @ line - penalties.lasso * steepness)
+        slope = max(0, residuals @ line)
         sets = scan.set_penalty(len(clause.members), 5) if clause.members else 0
-        curvature = curvatures @ line**2 + penalties.ridge * steepness
-        return slope**2 / (2 * curvature) - penalties.sets * sets
+        curvature = curvatures @ line**2 + ridge
+        return slope**2 / (2 * curvature) - sets
 
     for j, column in list(enumerate(columns))[1:]:
         if column.kind is Kind.CATEGORY:
-            found = Clause(j, members=tuple(np.flatnonzero(members[grammar.layout.starts[j] :])))
+            found = Clause(
+                j, members=tuple(np.flatnonzero(members[grammar.layout.starts[j] + 1 :]))
+            )
         else:
             found = Clause(j, bool(ramps[j, 0]), *ramps[j, 1:])
         if gains[j]:

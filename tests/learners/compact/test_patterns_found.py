@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import log_loss
 
 from fuzzyrules.learners.compact import rows
-from fuzzyrules.model import Missing
+from fuzzyrules.model import Missing, Trapezoid
 from tests.learners.compact.tables import fit, knots, noise, terms
 
 
@@ -118,3 +118,17 @@ def test_a_sample_of_a_long_table_keeps_its_rare_class_and_its_share(monkeypatch
     model = fit(X, y)
     assert 0 in model.rule_base_.used_features
     assert model.predict_proba(X)[:, 1].mean() == pytest.approx(y.mean(), rel=0.25)
+
+
+@pytest.mark.parametrize(("share", "imputed"), [(0.05, True), (0.6, False)])
+def test_a_value_that_is_mostly_missing_is_not_guessed(share, imputed):
+    X = frame(600, "a")
+    y = X.a > -0.8
+    X = X.mask(np.random.default_rng(1).random((600, 1)) < share)
+    conditions = fit(X, y, missing_conditions=False).rule_base_.distinct_conditions
+    assert conditions and any(condition.gap > 0 for condition in conditions) == imputed
+
+
+def test_a_threshold_among_whole_numbers_is_a_step():
+    X = pd.DataFrame({"children": np.arange(300) % 6})
+    assert terms(fit(X, X.children >= 3)) == [Trapezoid(3, 3, np.inf, np.inf)]

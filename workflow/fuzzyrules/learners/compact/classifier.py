@@ -12,6 +12,8 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from fuzzyrules.compiled import thread_count
 from fuzzyrules.errors import InputError
 from fuzzyrules.learners.base import RuleClassifier, TrainingSet, random_generator
+from fuzzyrules.learners.compact.calibration import calibrated
+from fuzzyrules.learners.compact.fitting import Pool
 from fuzzyrules.learners.compact.knowledge import (
     Knowledge,
     cut_points,
@@ -23,6 +25,7 @@ from fuzzyrules.learners.compact.patterns import Grammar
 from fuzzyrules.learners.compact.rows import MOST_ROWS, bin_rows, row_weights
 from fuzzyrules.learners.compact.search import UNLIMITED
 from fuzzyrules.learners.compact.stages import find
+from fuzzyrules.learners.compact.table import Table
 from fuzzyrules.learners.compact.threads import mapper_over
 from fuzzyrules.learners.compact.translation import to_rule_base
 from fuzzyrules.memory import require_memory
@@ -175,9 +178,11 @@ class CompactClassifier(RuleClassifier):
             longest = self.max_conditions_per_rule or UNLIMITED
             grammar = Grammar(columns, data.n_classes, knowledge, longest)
             search, best = find(rows, grammar, self.max_rules or UNLIMITED, rng, mapper)
+            real = Table(columns, rows, as_read_share=0)
             for draft in search.descend(best):
                 if draft.n_conditions <= (self.max_conditions or UNLIMITED):
-                    yield to_rule_base(draft, search.table, data, positive=positive)
+                    final = calibrated(draft, Pool(real, grammar, draft.patterns, mapper))
+                    yield to_rule_base(final, real, data, positive=positive)
 
     def _refuse_impossible(self, data: TrainingSet) -> None:
         if data.n_classes > MOST_CLASSES:

@@ -1,12 +1,12 @@
 """The best weights for a given choice of patterns."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
 
-from fuzzyrules.learners.compact import settings
 from fuzzyrules.learners.compact.arithmetic import Indices, Singles
 from fuzzyrules.learners.compact.likelihood import BLOCK, derivatives, log_loss
 from fuzzyrules.learners.compact.patterns import Grammar, Pattern
@@ -51,14 +51,33 @@ class Pool:
         self.firing = np.empty((len(self.patterns), table.length), np.float32)
         mapper(lambda r: table.firing(self.patterns[r].clauses, self.firing[r]), range(len(self)))
         traits = np.array([grammar.traits(pattern) for pattern in self.patterns]).T.copy()
-        conditions, self.sizes, steepness, self.sets = traits
+        conditions, self.sizes, ridges, self.charges = traits
         self.conditions = conditions.astype(np.intp)
-        self.lassos = settings.LASSO * steepness
-        self.ridges = settings.RIDGE * steepness + START_RIDGE
+        self.twins = grammar.twins(self.patterns)
+        self.ridges = ridges + START_RIDGE
         self._pieces = [(i, min(i + PIECE, table.length)) for i in range(0, table.length, PIECE)]
 
     def __len__(self) -> int:
         return len(self.patterns)
+
+    def loss(self, lines: Indices, weights: Floats) -> tuple[float, Singles]:
+        """The summed log loss with these weights on `lines`, and the probabilities."""
+        table, probabilities = self.table, np.empty_like(self.table.targets)
+        given = self.firing, self.labels, lines, weights, table.targets, table.weights
+        losses = self.mapper(lambda rows: log_loss(*given, probabilities, *rows), self._pieces)
+        return math.fsum(losses), probabilities
+
+    def objective(self, lines: Indices, weights: Floats) -> tuple[float, Singles]:
+        """The log loss plus the penalties, and the probabilities."""
+        loss, probabilities = self.loss(lines, weights)
+        penalties = self.charges[lines] + self.ridges[lines] * weights * weights / 2
+        return loss + float(penalties.sum()), probabilities
+
+    def derivatives(self, lines: Indices, probabilities: Singles) -> Floats:
+        """The loss's Hessian in the weights of `lines`, bordered by the slopes."""
+        table, stride = self.table, max(1, self.table.length // HESSIAN_ROWS)
+        given = self.firing, self.labels, lines, table.targets, table.weights, probabilities, stride
+        return reduce(np.add, self.mapper(lambda rows: derivatives(*given, *rows), self._pieces))
 
     def system(
         self, lines: Indices, weights: Floats, probabilities: Singles
@@ -67,36 +86,16 @@ class Pool:
 
         With it comes the fall of the objective that it expects of that solution.
         """
-        table, stride = self.table, max(1, self.table.length // HESSIAN_ROWS)
-        given = self.firing, self.labels, lines, table.targets, table.weights, probabilities, stride
-        system = reduce(np.add, self.mapper(lambda rows: derivatives(*given, *rows), self._pieces))
-        fall = solve(system, weights, self.lassos[lines], self.ridges[lines], table.n_classes)
-        return system, fall
+        system = self.derivatives(lines, probabilities)
+        return system, solve(system, weights, self.ridges[lines], self.table.n_classes)
 
-    def objective(self, lines: Indices, weights: Floats) -> tuple[float, Singles]:
-        """The log loss plus the penalties, and the probabilities."""
-        table, probabilities = self.table, np.empty_like(self.table.targets)
-        given = (
-            self.firing,
-            self.labels,
-            lines,
-            weights,
-            table.targets,
-            table.weights,
-            probabilities,
-        )
-        loss = sum(self.mapper(lambda rows: log_loss(*given, *rows), self._pieces))
-        penalties = self.sets[lines] + weights * (
-            self.lassos[lines] + self.ridges[lines] * weights / 2
-        )
-        return loss + float(penalties.sum()), probabilities
-
-    def fit(self, lines: Indices, weights: Floats, wanted: float = np.inf) -> Draft:
-        """Newton's method from `weights`. It gives up if the objective cannot get to `wanted`.
+    def fit(self, lines: Indices, guesses: Sequence[Floats], wanted: float = np.inf) -> Draft:
+        """Newton's method from the best guess at the weights, unless `wanted` is out of its reach.
 
         A pattern that would need a negative weight is left out.
         """
-        objective, probabilities = self.objective(lines, weights)
+        starts = ((guess, *self.objective(lines, guess)) for guess in guesses)
+        weights, objective, probabilities = min(starts, key=lambda start: start[1])
         for _ in range(MOST_STEPS):
             system, fall = self.system(lines, weights, probabilities)
             if fall < CONVERGED + 1e-4 * objective or objective - 2 * fall > wanted:
@@ -113,5 +112,5 @@ class Pool:
         first = self.table.n_classes
         kept = np.append(np.ones(first, np.bool_), weights[first:] > 0)
         patterns = tuple(self.patterns[line] for line in lines[kept][first:])
-        objective -= float(self.sets[lines[~kept]].sum())
+        objective -= float(self.charges[lines[~kept]].sum())
         return Draft(patterns, weights[kept], objective, probabilities)

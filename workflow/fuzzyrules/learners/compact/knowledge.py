@@ -1,5 +1,6 @@
 """What the user knows of her features, checked against the table."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -52,7 +53,7 @@ def directions(data: TrainingSet, monotone: Mapping[Any, Any] | None) -> dict[in
 
 
 def cut_points(data: TrainingSet, given: Mapping[Any, Any] | None) -> dict[int, Floats]:
-    """Each feature's own cut-points, sorted, less those that no training row lies beyond."""
+    """Each feature's own cut-points, sorted, less those outside its values, which may be all."""
     found = {}
     for j, listed in _by_position(data, given, "cut_points").items():
         feature = data.features[j]
@@ -67,10 +68,12 @@ def cut_points(data: TrainingSet, given: Mapping[Any, Any] | None) -> dict[int, 
                 f"cut_points for {feature.name!r} must be 1 to {MOST_CUT_POINTS} finite numbers."
             )
         found[j] = points[(feature.low <= points) & (points <= feature.high)]
-        if not (len(found[j]) or feature.is_constant):
-            raise InputError(
-                f"No cut-point for {feature.name!r} lies within its values, which run from "
-                f"{feature.low:g} to {feature.high:g}. Are the units the same?"
+        # Not an error, since a fold may lack the few rows beyond a cut-point.
+        if not len(found[j]):
+            warnings.warn(
+                f"No cut-point for {feature.name!r} lies within its values, {feature.low:g} to "
+                f"{feature.high:g}, so they are not used. Are the units the same?",
+                stacklevel=2,
             )
     return found
 

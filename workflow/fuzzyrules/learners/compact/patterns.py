@@ -1,12 +1,14 @@
 """Rules without their weights: what each costs, and which ones the user's settings allow."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fuzzyrules.learners.compact import settings
 from fuzzyrules.learners.compact.arithmetic import Indices
 from fuzzyrules.learners.compact.columns import MOST_CATEGORIES, Clause, Column, Kind
 from fuzzyrules.learners.compact.knowledge import Knowledge
@@ -14,6 +16,14 @@ from fuzzyrules.learners.compact.scan import FALLING, RISING, Layout, Penalties,
 from fuzzyrules.model.terms import Floats
 
 Clauses = tuple[Clause, ...]
+
+# In conditions: what it costs to join features in one rule, and to give a range its second side.
+JOIN_SIZE = 0.4
+SECOND_SIDE_SIZE = 0.5
+RIDGE = 0.075
+# For the ridge, no ramp spans a smaller share of the rows, and a step or a set spans that one.
+NARROWEST = 0.15
+CRISP_SHARE = 0.5
 
 
 class Pattern(NamedTuple):
@@ -31,12 +41,12 @@ class Pattern(NamedTuple):
 
 
 class Traits(NamedTuple):
-    """A pattern's conditions, its size in prices, its steepness, and the penalty on its sets."""
+    """What a pattern costs: `size` prices, a `ridge` on its squared weight, and a flat `charge`."""
 
     conditions: int
     size: float
-    steepness: float
-    sets: float
+    ridge: float
+    charge: float
 
 
 class Grammar:
@@ -54,27 +64,28 @@ class Grammar:
         for j, column in enumerate(columns):
             self._siblings.setdefault(column.feature, []).append(j)
         # Where each clause has a complement, one of two classes can take all one-clause rules.
-        is_mirrored = n_classes == 2 and all(c.kind in (Kind.NUMBER, Kind.RANK) for c in columns)
+        is_mirrored = n_classes == 2 and all(
+            c.kind in (Kind.NUMBER, Kind.RANK) and c.imputes for c in columns
+        )
         self.single_labels = [self.positive] if is_mirrored else list(range(n_classes))
+        self.surcharge = 0.0
         self.traits = cache(self._traits)
 
     def _traits(self, pattern: Pattern) -> Traits:
         clauses, conditions = pattern.clauses, pattern.n_conditions
-        size = conditions + settings.SECOND_SIDE_SIZE * (len(clauses) - conditions)
-        size += settings.JOIN_SIZE * (conditions > 1)
-        sets = sum(
-            set_penalty(len(clause.members), len(self.columns[clause.column].values) - 1)
-            for clause in clauses
-            if clause.members
-        )
-        return Traits(conditions, size, self.steepness(clauses), settings.SET_PENALTY * sets)
+        size = conditions + SECOND_SIDE_SIZE * (len(clauses) - conditions)
+        size += JOIN_SIZE * (conditions > 1)
+        charge = self.surcharge * conditions
+        for clause in clauses:
+            if clause.members:
+                charge += set_penalty(len(clause.members), len(self.columns[clause.column].values))
+        return Traits(conditions, size, self.ridge(clauses), charge)
 
-    def steepness(self, clauses: Clauses) -> float:
-        return sum(self.layout.steepness.item(c.column, c.low, c.high) for c in clauses)
+    def ridge(self, clauses: Clauses) -> float:
+        return math.fsum([self.layout.ridges.item(c.column, c.low, c.high) for c in clauses])
 
     def penalties(self, parent: Clauses) -> Penalties:
-        strengths = settings.LASSO, settings.RIDGE, settings.SET_PENALTY
-        return Penalties(float(self.steepness(parent)), *strengths, self.largest_set)
+        return Penalties(self.ridge(parent), self.largest_set)
 
     def spans(self, label: int, parent: Clauses) -> Indices:
         """By column and side, the first and last knot of a clause that may join `parent`."""
@@ -105,6 +116,28 @@ class Grammar:
             previous = clause
         return True
 
+    def twins(self, patterns: Sequence[Pattern]) -> NDArray[np.bool_]:
+        """Which pairs of patterns would read as one rule said twice."""
+        twins = np.zeros((len(patterns), len(patterns)), dtype=np.bool_)
+        alike = defaultdict(list)
+        for r, (label, clauses) in enumerate(patterns):
+            others = alike[label, *((c.column, c.rising) for c in clauses)]
+            for s in others:
+                if all(map(self._overlap, clauses, patterns[s].clauses)):
+                    twins[r, s] = twins[s, r] = True
+            others.append(r)
+        return twins
+
+    def _overlap(self, one: Clause, other: Clause) -> bool:
+        """Whether the middle of either ramp lies on the other, or two sets are much the same."""
+        if one.members:
+            shared = len(set(one.members).intersection(other.members))
+            return 4 * shared > 3 * max(len(one.members), len(other.members))
+        if one.low > other.high or other.low > one.high:
+            return False
+        a, b, c, d = map(self.columns[one.column].knots.item, (*one[2:4], *other[2:4]))
+        return one == other or a < (c + d) / 2 < b or c < (a + b) / 2 < d
+
     def pattern(self, label: int, clauses: Clauses) -> Pattern:
         """The usual way to say it: of two classes, one condition speaks for the positive one.
 
@@ -112,7 +145,7 @@ class Grammar:
         """
         pattern = Pattern(label, tuple(sorted(clauses)))
         if self.n_classes == 2 and len(clauses) == 1:
-            members, count = clauses[0].members, len(self.columns[clauses[0].column].values) - 1
+            members, count = clauses[0].members, len(self.columns[clauses[0].column].values)
             lengths = (len(members), count - len(members)) if members else (0, 0)
             if (lengths[0], label != self.positive) > (lengths[1], label == self.positive):
                 return self.opposite(pattern) or pattern
@@ -127,10 +160,11 @@ class Grammar:
     def complement(self, clause: Clause) -> Clause | None:
         """The clause that holds where this one does not, if there is one."""
         column = self.columns[clause.column]
-        if column.kind is Kind.MISSING or (column.kind is Kind.CUT and clause.low == clause.high):
+        is_cut = column.kind is Kind.CUT and clause.low == clause.high
+        if is_cut or column.kind is Kind.MISSING or not column.imputes:
             return None
         if column.kind is Kind.CATEGORY:
-            others = tuple(sorted(set(range(1, len(column.values))) - set(clause.members)))
+            others = tuple(sorted(set(range(len(column.values))) - set(clause.members)))
             return clause._replace(members=others) if 0 < len(others) <= self.largest_set else None
         shift = 0 if column.kind is not Kind.RANK else -1 if clause.rising else 1
         return Clause(clause.column, not clause.rising, clause.low + shift, clause.high + shift)
@@ -181,11 +215,11 @@ def _spans(columns: Sequence[Column], is_positive: bool) -> Indices:
 
 def _layout(columns: Sequence[Column]) -> Layout:
     count, most = len(columns), max(1, *(len(column.knots) for column in columns))
-    starts = np.cumsum([0, *(len(column.values) for column in columns)])
+    starts = np.cumsum([0, *(1 + len(column.values) for column in columns)])
     values, knots = np.zeros(starts[-1]), np.zeros((count, most))
     widths = np.full((count, 2), -1, dtype=np.intp)
     halfway = np.zeros((count, 2, most, most), dtype=np.uint16)
-    steepness = np.full((count, most, most), _steepness(np.array(settings.CRISP_WIDTH)), np.float32)
+    ridges = np.full((count, most, most), _ridges(np.array(CRISP_SHARE)), np.float32)
     for j, column in enumerate(columns):
         if not (n := len(column.knots)):
             continue
@@ -197,13 +231,13 @@ def _layout(columns: Sequence[Column]) -> Layout:
         # Sums of squares need values near 1, whatever the user's units.
         centre, spread = column.knots[n // 2], np.ptp(column.knots) or 1.0
         inside = np.clip(column.values, column.knots[0], column.knots[-1])
-        values[starts[j] : starts[j + 1]] = (inside - centre) / spread
+        values[starts[j] + 1 : starts[j + 1]] = (inside - centre) / spread
         knots[j, :n] = (column.knots - centre) / spread
         if column.kind is Kind.NUMBER:
-            steepness[j, :n, :n] = _steepness(column.ranks - column.ranks[:, None])
-    return Layout(starts, values, knots, widths, halfway, steepness)
+            ridges[j, :n, :n] = _ridges(column.ranks - column.ranks[:, None])
+    return Layout(starts, values, knots, widths, halfway, ridges)
 
 
-def _steepness(shares: Floats) -> Floats:
-    """How heavily a ramp that spans these shares of the rows is penalised."""
-    return settings.FLAT + 1 / np.maximum(shares, settings.NARROWEST) ** settings.POWER
+def _ridges(shares: Floats) -> Floats:
+    """For ramps that span these shares of the rows. A steep one must earn its steepness."""
+    return RIDGE * (0.2 + 1 / np.maximum(shares, NARROWEST))

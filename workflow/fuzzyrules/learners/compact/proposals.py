@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fuzzyrules.learners.compact import settings
-from fuzzyrules.learners.compact.arithmetic import Singles
+from fuzzyrules.learners.compact.arithmetic import Indices, Singles
 from fuzzyrules.learners.compact.columns import Clause, Kind
 from fuzzyrules.learners.compact.fitting import Draft
 from fuzzyrules.learners.compact.patterns import Clauses, Grammar, Pattern
 from fuzzyrules.learners.compact.scan import scan
 from fuzzyrules.learners.compact.table import Table
 from fuzzyrules.learners.compact.threads import Mapper
+from fuzzyrules.model.terms import Floats
 
 # A pattern, and a guess at how much it lowers the objective.
 Offer = tuple[float, Pattern]
@@ -35,6 +37,7 @@ class Proposer:
         self.residuals = table.targets - expected
         self.curvatures = expected * (1 - draft.probabilities)
         self.everywhere = table.firing(())
+        self.start_curvatures = self.curvatures.sum(axis=1)
 
     def propose(self, rng: np.random.Generator, mapper: Mapper, *, widely: bool) -> list[Pattern]:
         """The most promising patterns. `widely` also seeks features that matter only together."""
@@ -71,9 +74,11 @@ class Proposer:
             label, firing = version.label, self.table.firing(version.clauses)
             pull = self.curvatures[label] * firing
             residuals = self.residuals[label] + np.float32(weight) * pull
-            spread = (pull * firing).sum() - pull.sum() ** 2 / (self.curvatures[label].sum() + 1e-3)
+            spread = (pull * firing).sum() - np.square(pull.sum()) / (
+                self.start_curvatures[label] + 1e-3
+            )
             traits = grammar.traits(version)
-            own = weight * weight * (float(spread) + settings.RIDGE * traits.steepness) / 2
+            own = weight * weight * (float(spread) + traits.ridge) / 2
             own -= self.price * traits.size
             parents = [version.clauses]
             if version is pattern:
@@ -105,29 +110,29 @@ class Proposer:
 
         `within` judges them by how they split the parent's rows, whatever the parent's own worth.
         """
-        grammar, table = self.grammar, self.table
-        firing = table.firing(parent) if parent else self.everywhere
-        gains, ramps, members = scan(
-            table.bins,
-            grammar.layout,
-            firing,
-            firing if within else self.everywhere,
-            residuals,
-            self.curvatures[label],
-            grammar.spans(label, parent),
-            grammar.penalties(parent),
-        )
+        grammar = self.grammar
+        gains, ramps, members = self.scan(label, parent, residuals, within)
         found = []
         for j in (-gains).argsort(kind="stable")[:count].tolist():
             if (gain := gains.item(j)) <= 0:
                 break
             if grammar.columns[j].kind is Kind.CATEGORY:
-                own = members[grammar.layout.starts[j] : grammar.layout.starts[j + 1]]
+                own = members[grammar.layout.starts[j] + 1 : grammar.layout.starts[j + 1]]
                 found.append((gain, Clause(j, members=tuple(own.nonzero()[0].tolist()))))
             else:
                 side, low, high = ramps[j].tolist()
                 found.append((gain, Clause(j, bool(side), low, high)))
         return found
+
+    def scan(
+        self, label: int, parent: Clauses, residuals: Singles, within: bool = False
+    ) -> tuple[Floats, Indices, NDArray[np.bool_]]:
+        """Every column's best clause to join `parent`, as the kernel `scan` gives them."""
+        grammar, table = self.grammar, self.table
+        firing = table.firing(parent) if parent else self.everywhere
+        lines = firing, firing if within else self.everywhere, residuals, self.curvatures[label]
+        rules = grammar.spans(label, parent), grammar.penalties(parent)
+        return scan(table.bins, grammar.layout, *lines, *rules)
 
     def _offer(self, gain: float, label: int, clauses: Clauses) -> Offer:
         pattern = self.grammar.pattern(label, clauses)
@@ -147,7 +152,7 @@ class Proposer:
         for j in rng.permutation(len(grammar.columns))[:16].tolist():
             column = grammar.columns[j]
             if column.kind is Kind.CATEGORY:
-                clause = Clause(j, members=(int(rng.integers(1, len(column.values))),))
+                clause = Clause(j, members=(int(rng.integers(len(column.values))),))
             else:
                 rising, count = bool(rng.integers(2)), len(column.knots)
                 low = high = (count - 1 + rising) // 2
@@ -158,6 +163,11 @@ class Proposer:
             seed = Pattern(int(rng.integers(grammar.n_classes)), (clause,))
             if grammar.allows(seed):
                 seeds.append(seed)
+        for (label, (one,)), (_, (other,)) in pairwise(seeds.copy()):
+            pair = Pattern(label, tuple(sorted((one, other))))
+            apart = grammar.columns[one.column].feature != grammar.columns[other.column].feature
+            if apart and grammar.longest > 2 and grammar.allows(pair):
+                seeds.append(pair)
         return seeds
 
 

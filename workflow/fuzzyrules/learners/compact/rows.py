@@ -7,7 +7,6 @@ import numpy as np
 
 from fuzzyrules.errors import InputError
 from fuzzyrules.learners.base import TrainingSet
-from fuzzyrules.learners.compact import settings
 from fuzzyrules.learners.compact.arithmetic import Indices
 from fuzzyrules.learners.compact.columns import Binner, Bins, Column
 from fuzzyrules.learners.compact.knowledge import Knowledge
@@ -16,6 +15,7 @@ from fuzzyrules.learners.compact.threads import Mapper
 from fuzzyrules.model.terms import Floats
 
 MOST_ROWS = 131_072
+FEWEST_KNOTS, MOST_KNOTS = 20, 48
 
 
 def row_weights(data: TrainingSet, class_weight: str | Mapping[Any, float] | None) -> Floats:
@@ -73,7 +73,7 @@ def bin_rows(
     totals = np.bincount(y, weights)
     shares = 1 + totals.sum() / (np.count_nonzero(totals) * np.where(totals > 0, totals, 1))
     pulls = weights * np.round(shares)[y]  # whole numbers add up alike in any order
-    n_knots = int(np.clip(np.sqrt(totals.sum()) / 2, settings.KNOTS, 48))
+    n_knots = int(np.clip(np.sqrt(totals.sum()) / 2, FEWEST_KNOTS, MOST_KNOTS))
 
     binner = Binner(weights, pulls, n_knots, knowledge)
 

@@ -22,6 +22,7 @@ SLOPE, SQUARE, OVERLAP, READ_SLOPE, READ_SQUARE = range(5)
 SLOPE_X, SQUARE_X, OVERLAP_X, SQUARE_XX = range(5, 9)
 # The first look at a column tries every pair among about this many of its knots.
 COARSE_KNOTS = 7
+SET_PENALTY = 2.5
 FALLING, RISING = 0, 1
 
 
@@ -36,8 +37,8 @@ class Layout(NamedTuple):
         The least and greatest distance between a clause's knots; a step has 0.
     halfway
         By column, side and two knots: the first bin above the middle (side 0) or not below it.
-    steepness
-        By column and two knots: how heavily the clause's weight is penalised.
+    ridges
+        By column and two knots: the clause's part of the penalty on its rule's squared weight.
     """
 
     starts: Indices
@@ -45,16 +46,13 @@ class Layout(NamedTuple):
     knots: Floats
     widths: Indices
     halfway: Bins
-    steepness: Singles
+    ridges: Singles
 
 
 class Penalties(NamedTuple):
-    """What the score of a clause must allow for; see `settings`."""
+    """The ridge of the clauses that are there already, and the most categories in a set."""
 
-    parent_steepness: float
-    lasso: float
-    ridge: float
-    sets: float
+    parent_ridge: float
     largest_set: int
 
 
@@ -106,9 +104,10 @@ def scan(
     members = np.zeros(starts[-1], np.bool_)
     running = np.zeros((MOST_BINS + 1, 9))
     for j in range(len(spans)):
-        own = histogram[starts[j] : starts[j + 1]]
+        first_bin = starts[j] + 1
+        own = histogram[first_bin : starts[j + 1]]
         if layout.widths[j, 0] >= 0:
-            _accumulate(own, layout.values[starts[j] : starts[j + 1]], running)
+            _accumulate(own, layout.values[first_bin:], running)
             sums = running[: len(own) + 1]
             for side in range(2):
                 first, last = spans[j, side, 0], spans[j, side, 1]
@@ -116,8 +115,8 @@ def scan(
                 if gain > gains[j]:
                     gains[j], clauses[j, 0], clauses[j, 1], clauses[j, 2] = gain, side, low, high
         elif spans[j, RISING, 1] >= 0:
-            steepness = layout.steepness[j, 0, 0]
-            gains[j] = _best_set(own, steepness, against, penalties, members[starts[j] :])
+            ridge = layout.ridges[j, 0, 0]
+            gains[j] = _best_set(own, ridge, against, penalties, members[first_bin:])
     return gains, clauses, members
 
 
@@ -137,15 +136,14 @@ def _gain(
     slope: float,
     square: float,
     overlap: float,
-    steepness: float,
+    ridge: float,
     against: tuple[float, float],
     penalties: Penalties,
 ) -> float:
     """The gain of a line with a positive weight; negative if it would take a negative one."""
-    steepness += penalties.parent_steepness
     share = overlap / against[1]
-    slope -= share * against[0] + penalties.lasso * steepness
-    curvature = max(square - share * overlap, 0.0) + penalties.ridge * steepness
+    slope -= share * against[0]
+    curvature = max(square - share * overlap, 0.0) + penalties.parent_ridge + ridge
     return slope * abs(slope) / (2 * curvature)
 
 
@@ -207,8 +205,8 @@ def _best_ramp(
                 high = min(wanted_high, last)
                 if high - low >= narrowest:
                     slope, square, overlap = ramp_sums(sums, layout, j, side, low, high)
-                    steepness = layout.steepness[j, low, high]
-                    gain = _gain(slope, square, overlap, steepness, against, penalties)
+                    ridge = layout.ridges[j, low, high]
+                    gain = _gain(slope, square, overlap, ridge, against, penalties)
                     if gain > best:
                         best, best_low, best_high = gain, low, high
         if stride == 1 or best < 0:
@@ -221,23 +219,23 @@ def _best_ramp(
 
 @kernel(allocates=False)
 def set_penalty(members: int, categories: int) -> float:
-    """In proportion to what chance gains from choosing so many of the categories; 0 for one."""
-    return (members - 1) * (categories - members - 1) / categories
+    """About what chance gains from choosing so many of the categories; 0 for one."""
+    return SET_PENALTY * (members - 1) * (categories - members - 1) / categories
 
 
 @kernel
 def _best_set(
     histogram: Singles,
-    steepness: float,
+    ridge: float,
     against: tuple[float, float],
     penalties: Penalties,
     members: NDArray[np.bool_],
 ) -> float:
     """Takes in the categories that most want points, in order, and stops where the gain is most."""
-    count = len(histogram) - 1
+    count = len(histogram)
     slopes, overlaps, keenness = np.empty(count), np.empty(count), np.empty(count)
     for c in range(count):
-        sums = histogram[1 + c]
+        sums = histogram[c]
         slopes[c], overlaps[c] = sums[SLOPE] + sums[READ_SLOPE], sums[OVERLAP] + sums[READ_SQUARE]
         slope = slopes[c] - overlaps[c] * against[0] / against[1]
         caution = 1e9 if penalties.largest_set == 1 else 1.0
@@ -249,13 +247,13 @@ def _best_set(
     for size in range(1, min(max(1, count - 1), penalties.largest_set) + 1):
         c = order[size - 1]
         slope, overlap = slope + slopes[c], overlap + overlaps[c]
-        square += histogram[1 + c, SQUARE] + histogram[1 + c, READ_SQUARE]
-        gain = _gain(slope, square, overlap, steepness, against, penalties)
-        gain -= penalties.sets * set_penalty(size, count)
+        square += histogram[c, SQUARE] + histogram[c, READ_SQUARE]
+        gain = _gain(slope, square, overlap, ridge, against, penalties)
+        gain -= set_penalty(size, count)
         if gain > best and keenness[c] > -np.inf:
             best, best_size = gain, size
     for position in range(best_size):
-        members[1 + order[position]] = True
+        members[order[position]] = True
     return best
 
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fuzzyrules.learners.compact import settings
 from fuzzyrules.learners.compact.arithmetic import Indices
 from fuzzyrules.learners.compact.fitting import Draft, Pool
-from fuzzyrules.learners.compact.patterns import Grammar, Pattern
+from fuzzyrules.learners.compact.patterns import Grammar
 from fuzzyrules.learners.compact.proposals import Proposer
 from fuzzyrules.learners.compact.stepwise import NONE, apply_move, best_moves, solution
 from fuzzyrules.learners.compact.table import Table
@@ -19,7 +18,16 @@ from fuzzyrules.model.terms import Floats
 UNLIMITED = 1_000_000
 # In conditions: the least fall of the cost that counts as progress.
 PROGRESS = 0.05
+# How many of the best single moves are fitted before the quadratic model is believed.
 SINGLE_TRIES = 4
+# With this much log loss left for each two classes, a condition's price is √2 times its base.
+NOISE_SCALE = 10.0
+# A model of more conditions is shrunk with less care, and is never trimmed.
+SHORT = 20
+# A model is trimmed if it makes less than this share of the mistakes of no rules at all...
+CLEAN = 0.2
+# ...for as long as each condition that goes costs no more mistakes than this.
+TOLERATED = 0.25
 
 # The lines of a pool that make a model, and a guess at their weights.
 Plan = tuple[Indices, Floats]
@@ -43,17 +51,17 @@ class Search:
 
     def cost(self, draft: Draft) -> float:
         """The size plus the objective, both in conditions: the latter integrates 1 / `price`."""
-        size = sum(self.grammar.traits(pattern).size for pattern in draft.patterns)
+        size = math.fsum(self.grammar.traits(pattern).size for pattern in draft.patterns)
         return size + 2 * (self._noise_scale + draft.objective) / self.price(draft.objective)
 
     @property
     def _noise_scale(self) -> float:
-        return settings.NOISE_SCALE * self.table.n_classes / 2
+        return NOISE_SCALE * self.table.n_classes / 2
 
-    def refit(self, patterns: tuple[Pattern, ...] = (), weights: Floats | None = None) -> Draft:
-        """These patterns, fitted to this search's table."""
-        pool = Pool(self.table, self.grammar, patterns, self.mapper)
-        return pool.fit(np.arange(len(pool)), np.zeros(len(pool)) if weights is None else weights)
+    def refit(self, draft: Draft | None) -> Draft:
+        """The draft's patterns, or none, fitted to this search's table."""
+        pool = Pool(self.table, self.grammar, draft.patterns if draft else (), self.mapper)
+        return pool.fit(np.arange(len(pool)), [draft.weights if draft else np.zeros(len(pool))])
 
     def improve(self, draft: Draft, rounds: int, patience: int) -> Draft:
         """Up to `rounds` rounds of proposals, or until `patience` in a row bring little."""
@@ -77,16 +85,37 @@ class Search:
             budget = size - 1 - size // 20
             draft = self._shrunk(draft, budget)
             within = replace(self, max_conditions=budget, base_price=self.base_price / 4)
-            draft = within.improve(draft, rounds=6 if budget <= 20 else 1, patience=1)
+            draft = within.improve(
+                draft, rounds=6 if budget <= SHORT else int(budget <= 3 * SHORT), patience=1
+            )
             yield draft
+
+    def trimmed(self, draft: Draft) -> Draft:
+        """A short and nearly faultless model, less the conditions that only add to its lead."""
+        size, mistakes = draft.n_conditions, self._mistakes(draft)
+        is_clean = mistakes < CLEAN * self._mistakes(self.refit(None))
+        if is_clean and size <= SHORT:
+            for smaller in self.descend(draft):
+                if self._mistakes(smaller) > mistakes + TOLERATED * (size - smaller.n_conditions):
+                    break
+                draft = smaller
+        return draft
+
+    def _mistakes(self, draft: Draft) -> float:
+        """The weight that is lost by not predicting each row's likeliest class."""
+        targets = self.table.targets
+        earned = np.take_along_axis(targets, draft.probabilities.argmax(axis=0)[None], axis=0)[0]
+        return float((targets.max(axis=0) - earned).sum())
 
     def _best_of(self, pool: Pool, draft: Draft) -> Draft:
         """The first plan that proves better than the draft when it is fitted, or else the draft."""
         cost, price = self.cost(draft), self.price(draft.objective)
         size = pool.sizes[: len(draft.weights)].sum()
+        # For a rare class the quadratic model overshoots so far that the draft is a better start.
+        present = np.append(draft.weights, np.zeros(len(pool) - len(draft.weights)))
         for lines, weights in self._plans(pool, draft):
             wanted = draft.objective + price * (size - pool.sizes[lines].sum())
-            trial = pool.fit(lines, weights, wanted)
+            trial = pool.fit(lines, [weights, present[lines]], wanted)
             if self.cost(trial) < cost - PROGRESS:
                 return trial
         return draft
@@ -95,7 +124,7 @@ class Search:
         """Models that the quadratic model expects to be better: many moves away, and then fewer."""
         first, price = self.table.n_classes, self.price(draft.objective)
         start, _ = pool.system(np.arange(len(pool)), draft.weights, draft.probabilities)
-        prices = price * pool.sizes + pool.sets
+        prices = price * pool.sizes + pool.charges
         system, path = start.copy(), []
         opening = gains, dropped = self._moves(pool, system, prices)
         for _ in range(3 + first + len(draft.patterns)):
@@ -120,7 +149,16 @@ class Search:
         used = _conditions_in(pool, system)
         spare = self.max_rules - np.count_nonzero(used), self.max_conditions - int(used.sum())
         gains, dropped = np.empty(len(pool)), np.empty(len(pool), np.intp)
-        best_moves(system, self.table.n_classes, prices, pool.conditions, *spare, gains, dropped)
+        best_moves(
+            system,
+            self.table.n_classes,
+            prices,
+            pool.conditions,
+            pool.twins,
+            *spare,
+            gains,
+            dropped,
+        )
         return gains, dropped
 
     def _shrunk(self, draft: Draft, budget: int) -> Draft:
@@ -135,13 +173,16 @@ class Search:
             system = start.copy()
             while _conditions_in(pool, system).sum() > budget:
                 gains, dropped = np.empty(len(pool)), np.empty(len(pool), np.intp)
-                best_moves(system, first, pool.sets, pool.conditions, 0, -1, gains, dropped)
+                best_moves(
+                    system, first, pool.charges, pool.conditions, pool.twins, 0, -1, gains, dropped
+                )
                 held = pool.conditions
                 freed = np.where(dropped == NONE, held, held[dropped] - held)
                 order = (-gains / np.maximum(freed, 1)).argsort(kind="stable")
                 line = order[min(choice, np.isfinite(gains).sum() - 1)]
                 apply_move(system, line, dropped[line], first)
-            trials.append(pool.fit(*_plan(system)))
+            lines, weights = _plan(system)
+            trials.append(pool.fit(lines, [weights, np.zeros(len(lines))]))
         return min(trials, key=lambda trial: trial.objective)
 
 

@@ -33,7 +33,7 @@ def sweep(system: Floats, line: int) -> None:
 
 
 @kernel(allocates=False)
-def solve(system: Floats, weights: Floats, lassos: Floats, ridges: Floats, n_free: int) -> float:
+def solve(system: Floats, weights: Floats, ridges: Floats, n_free: int) -> float:
     """Turn `derivatives` at `weights` into the penalised system, and sweep those lines in.
 
     After the first `n_free`, a line whose weight would be negative is left out. Returns the fall
@@ -42,7 +42,7 @@ def solve(system: Floats, weights: Floats, lassos: Floats, ridges: Floats, n_fre
     size, before = len(system) - 1, 0.0
     for r in range(size):
         system[r, r] *= 1 + DAMPING
-        slope, pull = system[r, size] - lassos[r], 0.0
+        slope, pull = system[r, size], 0.0
         for s in range(len(weights)):
             pull += system[r, s] * weights[s]
         system[r, r] += ridges[r]
@@ -68,12 +68,13 @@ def drop_negative(system: Floats, n_free: int) -> None:
         sweep(system, worst)
 
 
-@kernel(allocates=False)
+@kernel
 def best_moves(
     system: Floats,
     n_free: int,
     prices: Floats,
     conditions: Indices,
+    twins: NDArray[np.bool_],
     spare_rules: int,
     spare_conditions: int,
     gains: Floats,
@@ -82,13 +83,19 @@ def best_moves(
     """For each line, the gain of its best move within the budgets, net of prices.
 
     A line that is in can be dropped. One that is out can be added, alone or in place of the line
-    that `dropped` then names.
+    that `dropped` then names. Two lines that are `twins` are never in together.
     """
     size = len(system) - 1
     border = system[size]
+    rivals = np.full(size, NONE)  # the twin that each line must replace; itself if it has several
+    for i in range(n_free, size):
+        if system[i, i] < 0:
+            for j in range(n_free, size):
+                if twins[i, j]:
+                    rivals[j] = i if rivals[j] == NONE else j
     for j in range(size):
         gains[j], dropped[j] = -np.inf, NONE
-        if j < n_free:
+        if j < n_free or (system[j, j] > 0 and rivals[j] != NONE):
             continue
         if system[j, j] < 0:
             gains[j] = prices[j] + border[j] * border[j] / (2 * system[j, j])
@@ -99,7 +106,8 @@ def best_moves(
             continue
         row, variance = system[i], -system[i, i]
         for j in range(n_free, size):
-            if system[j, j] > 0 and conditions[j] - conditions[i] <= spare_conditions:
+            fits = conditions[j] - conditions[i] <= spare_conditions
+            if system[j, j] > 0 and fits and (rivals[j] == NONE or rivals[j] == i):
                 slope = border[j] + row[j] * border[i] / variance
                 curvature = system[j, j] + row[j] * row[j] / variance
                 gain = gains[i] + slope * slope / (2 * curvature) - prices[j]

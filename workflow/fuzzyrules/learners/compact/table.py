@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from fuzzyrules.compiled import kernel
-from fuzzyrules.learners.compact import settings
 from fuzzyrules.learners.compact.arithmetic import LANES, Singles
 from fuzzyrules.learners.compact.columns import Bins, Clause, Column
 from fuzzyrules.model.terms import Floats
@@ -33,11 +32,11 @@ class Table:
     rows as read, with memberships rounded to 0 or 1. One set of weights must suit both.
     """
 
-    def __init__(self, columns: Sequence[Column], rows: BinnedRows) -> None:
+    def __init__(self, columns: Sequence[Column], rows: BinnedRows, as_read_share: float) -> None:
         padding = ((0, -len(rows) % LANES), (0, 0))
         self.columns = columns
         self.bins = np.ascontiguousarray(np.pad(rows.bins, padding))
-        targets, share = np.pad(rows.targets, padding).T, settings.AS_READ_SHARE
+        targets, share = np.pad(rows.targets, padding).T, as_read_share
         self.targets = np.ascontiguousarray(
             np.hstack([(1 - share) * targets, share * targets]), dtype=np.float32
         )
@@ -62,7 +61,7 @@ class Table:
 
     def _degrees(self, clause: Clause) -> Singles:
         out = np.empty(self.length, np.float32)
-        by_bin = self.columns[clause.column].degrees(clause).astype(np.float32)
+        by_bin = self.columns[clause.column].degrees(clause)
         _look_up(by_bin, self._by_column[clause.column], out)
         return out
 

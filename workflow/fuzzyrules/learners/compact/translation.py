@@ -85,8 +85,19 @@ def _condition(column: Column, clauses: list[Clause], feature: Feature) -> Condi
     elif column.kind is Kind.RANK:  # two values: any between them lies on the ramp
         term = _trapezoid(column, [clauses[0]._replace(low=0, high=1)])
     else:
-        term = _trapezoid(column, clauses)
+        term = _trapezoid(column, [_plainer(column, clause) for clause in clauses])
+    if not column.imputes:
+        return Condition(column.feature, (term,), 0.0)
     return Condition.imputing(column.feature, term, feature.typical)
+
+
+def _plainer(column: Column, clause: Clause) -> Clause:
+    """Among whole numbers, a ramp from 2 to 3 is the step "at least 3"."""
+    low, high = column.knots[[clause.low, clause.high]]
+    if column.is_whole and low % 1 == 0 and high == low + 1:
+        top = clause.high if clause.rising else clause.low
+        return clause._replace(low=top, high=top)
+    return clause
 
 
 def _trapezoid(column: Column, clauses: list[Clause]) -> Trapezoid:

@@ -178,3 +178,11 @@ def test_a_learners_complaint_names_the_option_that_was_typed(cli):
     assert (
         "--rising or --falling names 'Age'" in cli("fit strokes.csv --rising Age", fails=True).err
     )
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_learners_warning_is_one_line_and_about_the_whole_table(cli):
+    write_strokes(dose=[*range(399), 1000])
+    fit = "fit strokes.csv -t outcome --keep dose --folds 2 --cut-points"
+    assert "cut-point" not in cli(fit, "dose=900").err
+    assert cli(fit, "dose=2000").err.count("\nWarning: No cut-point for 'dose'") == 1

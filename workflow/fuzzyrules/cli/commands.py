@@ -1,5 +1,6 @@
 """The list of commands, their help and their errors. Each imports what is slow when it runs."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -82,7 +83,9 @@ app.command()(bundle)
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit. A fault that is the user's to mend becomes one line."""
     try:
-        app(arguments, prog_name="fuzzyrules")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: remark(f"Warning: {message}")
+            app(arguments, prog_name="fuzzyrules")
     except InputError as error:
         _fail(with_flags(str(error)))
     except OSError as error:

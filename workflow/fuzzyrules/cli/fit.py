@@ -1,5 +1,6 @@
 """`fuzzyrules fit`."""
 
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -169,7 +170,9 @@ def _fit_and_say(
         if output:
             save(model, output)
         if splits:
-            with progress(splits, "Cross-validating") as steps:
+            # A learner's warning about a fold would be taken for one about the whole table.
+            quiet = warnings.catch_warnings(action="ignore", category=UserWarning)
+            with quiet, progress(splits, "Cross-validating") as steps:
                 assessment = fitting.assess(model, steps)
             if output:
                 save(model, output)

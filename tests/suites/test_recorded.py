@@ -9,13 +9,31 @@ from fuzzyrules import InputError
 from fuzzyrules.evaluation.metric_names import STANDARD
 from fuzzyrules.pipeline import record, with_recorded
 from fuzzyrules.pipeline.loading import check_config
+from fuzzyrules.suites.catalog import members
 from fuzzyrules.suites.recorded import load_recorded, recorded_files
+from fuzzyrules.suites.standings import markdown_table
 from tests.pipeline.harness import make_plan, run_steps, stored_fits
 from tests.support import ROOT
 
 RECORDED = {"recorded": True, "protocol": "kfold", "folds": 5, "seeds": 1}
 COST = "def cost(y_true, y_pred):\n    return float(((y_true == 1) & (y_pred != 1)).sum())\n"
 SHARP = "def sharp(y_true, y_proba):\n    return float(y_proba.max())\n"
+
+
+def test_every_learner_is_recorded_on_every_set_without_a_failure():
+    files = recorded_files()
+    assert set(files) == set(record.entries())
+    assert sum(path.stat().st_size for path in files.values()) < 500_000
+    for path in files.values():
+        sets = load_recorded(path).sets
+        assert list(sets) == members("keel")
+        assert [bool(fit.confusion) for each in sets.values() for fit in each.fits] == [True] * 180
+
+
+def test_the_manual_shows_the_recorded_scores():
+    page = (ROOT / "docs/wide-benchmark.md").read_text(encoding="utf-8")
+    shown = {line for line in page.splitlines() if line.startswith("|")}
+    assert len(shown) > 10 and shown <= set(markdown_table().splitlines())
 
 
 def test_recorded_changes_only_the_defaults_that_the_user_left():

@@ -1,11 +1,13 @@
 """What `compact` promises beyond the contract of all learners."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.datasets import load_digits, load_wine, make_classification
+from sklearn.datasets import load_digits, load_iris, load_wine, make_classification
 
 from fuzzyrules import CompactClassifier
 from fuzzyrules.errors import InputError
@@ -117,3 +119,13 @@ def test_threads_do_not_change_a_large_model(monkeypatch):
         models.append(fit(X, y))
     assert models[0].rule_base_ == models[1].rule_base_
     assert models[0].score(X, y) > 0.95
+
+
+def test_no_rule_is_said_twice():
+    base = fit(*load_iris(return_X_y=True), max_conditions_per_rule=1).rule_base_
+    for one, other in itertools.permutations(base.numbered_rules, 2):
+        (first,), (second,) = one.conditions, other.conditions
+        if (one.consequent, first.feature) == (other.consequent, second.feature):
+            (a,), (b,) = first.terms, second.terms
+            if np.isinf([a.start, b.start]).all() or np.isinf([a.end, b.end]).all():
+                assert not min(knots(b)) < np.mean(list(knots(a))) < max(knots(b))

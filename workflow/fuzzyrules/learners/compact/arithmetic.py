@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy import float32 as f32
 from numpy import int32 as i32
 from numpy.typing import NDArray
 
 from fuzzyrules.compiled import kernel
+from fuzzyrules.model.terms import Floats
 
 Singles = NDArray[np.float32]
 Indices = NDArray[np.intp]
@@ -24,6 +24,14 @@ Indices = NDArray[np.intp]
 LANES = 64
 # The width of a histogram's bin, which `add_to_bin` updates in one instruction.
 BIN = 8
+
+# An intrinsic is called without its first parameter, which type checkers cannot know.
+intrinsic: Any = extending.intrinsic
+
+
+def totals_by(groups: Indices, weights: Floats, at_least: int = 0) -> Floats:
+    """The sum of the weights in each group, added in the rows' order."""
+    return np.bincount(groups, weights, at_least).astype(np.float64)
 
 
 def _vector_at(builder: Any, array: Any, offset: Any, width: int) -> Any:

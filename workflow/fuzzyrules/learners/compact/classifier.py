@@ -40,7 +40,7 @@ _BUDGET = [Interval(Integral, 1, None, closed="left"), None]
 
 
 class CompactClassifier(RuleClassifier):
-    """About as accurate as a random forest, in rules few enough to work with a pencil.
+    """Nearly as accurate as a random forest, in rules few enough to work with a pencil.
 
     Each class has starting points, and each rule adds its points times the degree to which it
     holds. The class with the most points wins, and every 10 points of lead double its odds. The
@@ -71,7 +71,7 @@ class CompactClassifier(RuleClassifier):
         Whether a condition may name several categories.
     missing_conditions : bool, default=True
         Whether "x is missing" may be a condition. In all others, a missing value counts as the
-        median or the commonest category.
+        median or the commonest category, or meets none if a fifth of the feature is missing.
     random_state : int, optional
         Fixes the model, on any processor and any number of threads.
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzyrules.learners.compact.arithmetic import Indices, Singles
+from fuzzyrules.learners.compact.arithmetic import Indices, Singles, totals_by
 from fuzzyrules.learners.compact.knots import place_knots, quantile_positions
 from fuzzyrules.learners.compact.knowledge import Knowledge
 from fuzzyrules.model import Feature
@@ -107,14 +107,12 @@ class Binner:
         found = []
         if len(values) > 1 and len(self.knowledge.cut_points.get(j, values)):
             if len(feature.categories) > 2 and not feature.ordered:
-                column, bins = _categories(
-                    j, values, np.bincount(positions, self.weights[~missing])
-                )
+                column, bins = _categories(j, values, totals_by(positions, self.weights[~missing]))
             else:
-                mass = np.bincount(positions, self.pulls[~missing])
+                mass = totals_by(positions, self.pulls[~missing])
                 column, bins = self._ordered(j, feature, values, mass)
             imputes = self.weights[missing].sum() < OFTEN_MISSING * self.weights.sum()
-            typical = bins[min(values.searchsorted(feature.typical), len(values) - 1)]
+            typical = bins[min(int(values.searchsorted(feature.typical)), len(values) - 1)]
             of_rows = np.full(len(x), typical if imputes else 0, np.uint16)
             of_rows[~missing] = bins[positions]
             if len(column.values):

@@ -45,7 +45,7 @@ def directions(data: TrainingSet, monotone: Mapping[Any, Any] | None) -> dict[in
     found = {}
     for j, direction in _by_position(data, monotone, "monotone").items():
         feature = data.features[j]
-        if not np.isscalar(direction) or direction not in (-1, 0, 1):
+        if np.ndim(direction) or direction not in (-1, 0, 1):
             raise InputError(f"monotone gives {feature.name!r} {direction!r}; use +1, -1 or 0.")
         if direction and not feature.is_constant:
             found[j] = int(direction) * _sense(feature)

@@ -50,7 +50,11 @@ class Traits(NamedTuple):
 
 
 class Grammar:
-    """The patterns that can be made of some columns."""
+    """The patterns that can be made of some columns.
+
+    `longest` is the most conditions in a pattern. `surcharge` is charged for each condition, and
+    must be set before any pattern is priced.
+    """
 
     def __init__(
         self, columns: Sequence[Column], n_classes: int, knowledge: Knowledge, longest: int
@@ -119,7 +123,7 @@ class Grammar:
     def twins(self, patterns: Sequence[Pattern]) -> NDArray[np.bool_]:
         """Which pairs of patterns would read as one rule said twice."""
         twins = np.zeros((len(patterns), len(patterns)), dtype=np.bool_)
-        alike = defaultdict(list)
+        alike: dict[tuple[object, ...], list[int]] = defaultdict(list)
         for r, (label, clauses) in enumerate(patterns):
             others = alike[label, *((c.column, c.rising) for c in clauses)]
             for s in others:

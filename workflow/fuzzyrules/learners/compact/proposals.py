@@ -19,13 +19,18 @@ from fuzzyrules.model.terms import Floats
 # A pattern, and a guess at how much it lowers the objective.
 Offer = tuple[float, Pattern]
 
+# A round offers this many new rules of one condition, and this many changes to each clause.
 SINGLES = 12
 VARIANTS = 2
-DEEPEST = 4
+# The best few of those rules, and a few of the draft's, each grow by up to so many clauses.
 CHAINS = 3
+LINKS = 3
+# The rules that one round revises, and the offers that it keeps.
 MOST_REVISED = 30
 MOST_OFFERS = 100
+# In a draft of more rules, only the scans move knots.
 MOST_NUDGED = 20
+RANDOM_SEEDS = 16
 
 
 class Proposer:
@@ -74,9 +79,9 @@ class Proposer:
             label, firing = version.label, self.table.firing(version.clauses)
             pull = self.curvatures[label] * firing
             residuals = self.residuals[label] + np.float32(weight) * pull
-            spread = (pull * firing).sum() - np.square(pull.sum()) / (
-                self.start_curvatures[label] + 1e-3
-            )
+            # The scans see the rows as if the rule were gone, so its own gain is taken off theirs.
+            shared = np.square(pull.sum()) / (self.start_curvatures[label] + 1e-3)
+            spread = (pull * firing).sum() - shared
             traits = grammar.traits(version)
             own = weight * weight * (float(spread) + traits.ridge) / 2
             own -= self.price * traits.size
@@ -91,8 +96,9 @@ class Proposer:
     def chain(self, seed: Pattern) -> list[Offer]:
         """New rules: the seed, with the best further clause again and again."""
         label, clauses = seed
-        residuals, offers = self.residuals[label], []
-        for _ in range(DEEPEST - 1):
+        residuals = self.residuals[label]
+        offers: list[Offer] = []
+        for _ in range(LINKS):
             found = self.best_clauses(label, clauses, residuals, 1, within=len(offers) == 0)
             if not found:
                 break
@@ -147,9 +153,9 @@ class Proposer:
                 yield opposite
 
     def _halves(self, rng: np.random.Generator) -> list[Pattern]:
-        """Clauses that hold for about half of the rows, on columns drawn at random."""
+        """Clauses that hold for about half of the rows, on random columns, and pairs of them."""
         grammar, seeds = self.grammar, []
-        for j in rng.permutation(len(grammar.columns))[:16].tolist():
+        for j in rng.permutation(len(grammar.columns))[:RANDOM_SEEDS].tolist():
             column = grammar.columns[j]
             if column.kind is Kind.CATEGORY:
                 clause = Clause(j, members=(int(rng.integers(len(column.values))),))

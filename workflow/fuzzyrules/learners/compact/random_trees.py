@@ -14,8 +14,6 @@ from fuzzyrules.model.terms import Floats
 TREES = 80
 # A node tries this many splits, times the root of the number of columns.
 TRIES = 2.0
-# A node of no more rows is not split.
-LEAF = 1
 MODULUS = 2**31 - 1
 
 
@@ -28,7 +26,7 @@ def trees_opinion(
     weights, votes = rows.targets[known, labels], np.zeros((bins.shape[1], rows.targets.shape[1]))
     tries = round(TRIES * math.sqrt(len(unordered)))
     for seed in rng.integers(1, MODULUS, TREES).tolist():
-        _add_tree(bins, unordered, labels, weights, np.arange(len(votes)), tries, seed, LEAF, votes)
+        _add_tree(bins, unordered, labels, weights, np.arange(len(votes)), tries, seed, votes)
     return votes[len(known) :] / TREES
 
 
@@ -41,7 +39,6 @@ def _add_tree(
     order: Indices,
     tries: int,
     state: int,
-    leaf: int,
     votes: Floats,
 ) -> None:
     """Grow a tree on the first rows, which have labels, and add its votes on the others."""
@@ -56,7 +53,7 @@ def _add_tree(
         for row in known:
             totals[labels[row]] += weights[row]
             total += weights[row]
-        is_leaf = first == last or len(known) <= leaf or totals[labels[known[0]]] == total
+        is_leaf = first == last or totals[labels[known[0]]] == total
         best, column, low, high, tried = -1.0, -1, 0, 0, 0
         for _ in range(0 if is_leaf else 4 * len(bins)):
             state = _next(state)
@@ -92,12 +89,12 @@ def _random_split(line: Bins, unordered: bool, rows: Indices, chance: int) -> tu
     """The lowest and highest bin of one side of a split; no bin at all if the rows are alike."""
     least, most = 1 << 16, 0
     for row in rows:
-        least, most = min(least, np.intp(line[row])), max(most, np.intp(line[row]))
+        least, most = min(least, line[row]), max(most, line[row])
     if least == most:
         return 1, 0
     if unordered:
-        category = np.intp(line[rows[chance % len(rows)]])
-        return category, category
+        least = line[rows[chance % len(rows)]]
+        return least, least
     return least, least + chance % (most - least)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzyrules.errors import InputError
 from fuzzyrules.learners.base import TrainingSet
-from fuzzyrules.learners.compact.arithmetic import Indices
+from fuzzyrules.learners.compact.arithmetic import Indices, totals_by
 from fuzzyrules.learners.compact.columns import Binner, Bins, Column
 from fuzzyrules.learners.compact.knowledge import Knowledge
 from fuzzyrules.learners.compact.table import BinnedRows
@@ -28,7 +28,7 @@ def row_weights(data: TrainingSet, class_weight: str | Mapping[Any, float] | Non
     counts = weights
     if weights[weights > 0].min() != 1 or (weights % 1).any():
         counts, weights = np.ones(len(weights)), weights / weights.max()
-    totals = np.bincount(data.y, weights, data.n_classes)
+    totals = totals_by(data.y, weights, data.n_classes)
     weights = weights * _class_weights(data, totals, class_weight)[data.y]
     if not weights.any():
         raise InputError("class_weight and sample_weight leave no row any weight.")
@@ -70,7 +70,7 @@ def bin_rows(
         kept, weights = kept[chosen], weights[chosen] * scales
     y = data.y[kept]
     # Knots follow the rows and the classes in equal parts, so that a rare class has some near it.
-    totals = np.bincount(y, weights)
+    totals = totals_by(y, weights)
     shares = 1 + totals.sum() / (np.count_nonzero(totals) * np.where(totals > 0, totals, 1))
     pulls = weights * np.round(shares)[y]  # whole numbers add up alike in any order
     n_knots = int(np.clip(np.sqrt(totals.sum()) / 2, FEWEST_KNOTS, MOST_KNOTS))
@@ -91,7 +91,7 @@ def merged(bins: Bins, y: Indices, weights: Floats, n_classes: int) -> BinnedRow
     for line in bins:
         hashes = (hashes ^ (hashes >> 29) ^ line) * np.uint64(0x9E3779B97F4A7C15) + 1
     _, first, positions = np.unique(hashes, return_index=True, return_inverse=True)
-    targets = np.bincount(positions * n_classes + y, weights, len(first) * n_classes)
+    targets = totals_by(positions * n_classes + y, weights, len(first) * n_classes)
     return BinnedRows(bins.T[first], targets.reshape(len(first), n_classes))
 
 

@@ -85,9 +85,8 @@ class Search:
             budget = size - 1 - size // 20
             draft = self._shrunk(draft, budget)
             within = replace(self, max_conditions=budget, base_price=self.base_price / 4)
-            draft = within.improve(
-                draft, rounds=6 if budget <= SHORT else int(budget <= 3 * SHORT), patience=1
-            )
+            rounds = 6 if budget <= SHORT else 1 if budget <= 3 * SHORT else 0
+            draft = within.improve(draft, rounds, patience=1)
             yield draft
 
     def trimmed(self, draft: Draft) -> Draft:
@@ -147,19 +146,8 @@ class Search:
 
     def _moves(self, pool: Pool, system: Floats, prices: Floats) -> tuple[Floats, Indices]:
         used = _conditions_in(pool, system)
-        spare = self.max_rules - np.count_nonzero(used), self.max_conditions - int(used.sum())
-        gains, dropped = np.empty(len(pool)), np.empty(len(pool), np.intp)
-        best_moves(
-            system,
-            self.table.n_classes,
-            prices,
-            pool.conditions,
-            pool.twins,
-            *spare,
-            gains,
-            dropped,
-        )
-        return gains, dropped
+        spare_rules = self.max_rules - int(np.count_nonzero(used))
+        return _best_moves(pool, system, prices, spare_rules, self.max_conditions - int(used.sum()))
 
     def _shrunk(self, draft: Draft, budget: int) -> Draft:
         """The draft cut to the budget, by the moves that lose least for each condition freed."""
@@ -172,10 +160,7 @@ class Search:
         for choice in range(SINGLE_TRIES if draft.n_conditions == budget + 1 else 1):
             system = start.copy()
             while _conditions_in(pool, system).sum() > budget:
-                gains, dropped = np.empty(len(pool)), np.empty(len(pool), np.intp)
-                best_moves(
-                    system, first, pool.charges, pool.conditions, pool.twins, 0, -1, gains, dropped
-                )
+                gains, dropped = _best_moves(pool, system, pool.charges, rules=0, conditions=-1)
                 held = pool.conditions
                 freed = np.where(dropped == NONE, held, held[dropped] - held)
                 order = (-gains / np.maximum(freed, 1)).argsort(kind="stable")
@@ -184,6 +169,16 @@ class Search:
             lines, weights = _plan(system)
             trials.append(pool.fit(lines, [weights, np.zeros(len(lines))]))
         return min(trials, key=lambda trial: trial.objective)
+
+
+def _best_moves(
+    pool: Pool, system: Floats, prices: Floats, rules: int, conditions: int
+) -> tuple[Floats, Indices]:
+    """Each line's best move, of those that add at most so many rules and conditions."""
+    gains, dropped = np.empty(len(pool)), np.empty(len(pool), np.intp)
+    lines = pool.table.n_classes, prices, pool.conditions, pool.twins
+    best_moves(system, *lines, rules, conditions, gains, dropped)
+    return gains, dropped
 
 
 def _conditions_in(pool: Pool, system: Floats) -> Indices:

@@ -19,6 +19,7 @@ from fuzzyrules.learners.compact.threads import Mapper, serial
 PRICE = 0.65
 # Chance does not grow with a table as its loss does, so the price eases from so many rows on.
 EASED_FROM = 1000
+# The share of the log odds against a column's being of use that each condition must make up.
 SURCHARGE = 0.8
 # The rounded reading's share of each row's weight.
 AS_READ_SHARE = 0.19
@@ -40,11 +41,8 @@ def find(
 ) -> tuple[Search, Draft]:
     """The best model found, and the search that can go on to shrink it."""
     grammar.surcharge = _surcharge(sample(rows, LONGEST_FIRST_SAMPLE, rng), grammar, rng)
-    if (
-        rows.targets.sum() <= SMALL
-        and len(grammar.columns) <= NARROW
-        and grammar.surcharge < MOSTLY_NOISE
-    ):
+    is_small = rows.targets.sum() <= SMALL and len(grammar.columns) <= NARROW
+    if is_small and grammar.surcharge < MOSTLY_NOISE:
         rows = taught(grammar.columns, rows, rng)
     sizes = [len(rows)]
     while sizes[0] > LONGEST_FIRST_SAMPLE:
@@ -68,7 +66,7 @@ def find(
 def _surcharge(rows: BinnedRows, grammar: Grammar, rng: np.random.Generator) -> float:
     """What a condition must gain on top of its price where most columns seem to be noise.
 
-    It is the log of the odds against a column's being of use, judged by those that tell alone.
+    The odds that a column is of use are judged by how many tell more than chance by themselves.
     """
     table, count = Table(grammar.columns, rows, as_read_share=0), len(grammar.columns)
     proposer = Proposer(table, grammar, Search(table, grammar, rng, serial, 1).refit(None), 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -42,11 +42,9 @@ class Table:
         )
         self.weights = self.targets.sum(axis=0)
         self.n_classes, self.length = self.targets.shape
-        self.degrees = lru_cache(CACHE_BYTES // (4 * self.length))(self._degrees)
-
-    @cached_property
-    def _by_column(self) -> Bins:
-        return np.ascontiguousarray(self.bins.T)
+        self.degrees = lru_cache(CACHE_BYTES // (4 * self.length))(
+            partial(_degrees, columns, np.ascontiguousarray(self.bins.T))
+        )
 
     def firing(self, clauses: Sequence[Clause], out: Singles | None = None) -> Singles:
         """The product of the clauses' degrees, on each row in both readings."""
@@ -59,11 +57,11 @@ class Table:
             out *= self.degrees(clause)
         return out
 
-    def _degrees(self, clause: Clause) -> Singles:
-        out = np.empty(self.length, np.float32)
-        by_bin = self.columns[clause.column].degrees(clause)
-        _look_up(by_bin, self._by_column[clause.column], out)
-        return out
+
+def _degrees(columns: Sequence[Column], bins_by_column: Bins, clause: Clause) -> Singles:
+    out = np.empty(2 * bins_by_column.shape[1], np.float32)
+    _look_up(columns[clause.column].degrees(clause), bins_by_column[clause.column], out)
+    return out
 
 
 @kernel(allocates=False)

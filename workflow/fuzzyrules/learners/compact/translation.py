@@ -81,7 +81,9 @@ def _condition(column: Column, clauses: list[Clause], feature: Feature) -> Condi
     if column.kind is Kind.CATEGORY:
         term = Categories.crisp(count, *column.values[list(clauses[0].members)].astype(int))
     elif feature.is_categorical:
-        term = Categories(tuple(_trapezoid(column, clauses).membership(np.arange(count)).tolist()))
+        term = Categories(
+            tuple(_trapezoid(column, clauses).membership(np.arange(float(count))).tolist())
+        )
     elif column.kind is Kind.RANK:  # two values: any between them lies on the ramp
         term = _trapezoid(column, [clauses[0]._replace(low=0, high=1)])
     else:

@@ -30,10 +30,11 @@ def test_every_learner_is_recorded_on_every_set_without_a_failure():
         assert [bool(fit.confusion) for each in sets.values() for fit in each.fits] == [True] * 180
 
 
-def test_the_manual_shows_the_recorded_scores():
-    page = (ROOT / "docs/wide-benchmark.md").read_text(encoding="utf-8")
-    shown = {line for line in page.splitlines() if line.startswith("|")}
-    assert len(shown) > 10 and shown <= set(markdown_table().splitlines())
+@pytest.mark.parametrize("page", ["docs/wide-benchmark.md", "README.md"])
+def test_the_manual_shows_the_recorded_scores(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    shown = set(text[text.index("| learner |") :].partition("\n\n")[0].splitlines())
+    assert len(shown) > 5 and shown <= set(markdown_table().splitlines())
 
 
 def test_recorded_changes_only_the_defaults_that_the_user_left():

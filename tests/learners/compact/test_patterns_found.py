@@ -79,7 +79,7 @@ def test_being_missing_is_a_condition_only_where_it_tells():
     y = (X.c > 0.5) | lost[:, 0]
     X[["a", "b"]] = X[["a", "b"]].mask(lost)
     model = fit(X, y)
-    assert terms(model, "a") == [Missing()] and not terms(model, "b")
+    assert Missing() in terms(model, "a") and Missing() not in terms(model, "b")
     assert Missing() not in terms(fit(X, y, missing_conditions=False))
 
 

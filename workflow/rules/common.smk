@@ -38,9 +38,11 @@ def batch_inputs(wildcards):
 def in_order(wildcards):
     """Early splits go first, so that a time-out spares the later ones.
 
-    The grid's jobs are shorter than the learners', and fill the cores evenly at the end.
+    The grid goes last, and its smallest data sets last of all, so that the cores end together.
     """
-    return FIRST // (4 if wildcards.get("dataset") else 2) - int(wildcards.batch)
+    name = wildcards.get("dataset")
+    base = FIRST // 4 + min(plan.datasets[name].likely_cells, FIRST // 8) if name else FIRST // 2
+    return base - int(wildcards.batch)
 
 
 def datasets_of(wildcards):

@@ -12,8 +12,8 @@ from fuzzyrules.pipeline.store import Fit, Series
 if TYPE_CHECKING:  # a job need not load pydantic
     from fuzzyrules.pipeline.config import Entry
 
-JOB_SECONDS = 12  # a job takes about two to start
-OWN_FIT_SECONDS = 1  # for code that we know nothing of, which had better have too many jobs
+JOB_SECONDS = 24  # a job takes about two to start
+OWN_FIT_SECONDS = 2  # for code that we know nothing of, which had better have too many jobs
 _LIMITS = {"fits_per_job", "mem_mb", "runtime", "threads"}
 
 
@@ -52,7 +52,7 @@ def batches(entries: Mapping[Series, "Entry"], fits_per_job: int | None) -> list
 
 def likely_seconds(series: Series) -> float:
     """A rough guess at one fit's time."""
-    seconds = (0.01 + 6e-6 * series.data.likely_cells) * (1 if series.counts else 2)
+    seconds = (0.01 + 6e-6 * series.data.likely_cells) * (1 if series.counts else 4)
     if grid := series.settings.get("grid"):
         seconds *= 4 * math.prod(map(len, grid.values()))  # five fits on four fifths of the rows
     return max(seconds, OWN_FIT_SECONDS) if _is_foreign(series) and not series.counts else seconds

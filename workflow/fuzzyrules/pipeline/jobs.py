@@ -1,5 +1,6 @@
 """What every job does around its work: keep a log, and end a fault with one line."""
 
+import gc
 import os
 import sys
 import threading
@@ -25,7 +26,9 @@ def running(job: Any) -> Iterator[Any]:
             os.dup2(stream.fileno(), 1)
             os.dup2(stream.fileno(), 2)
         threading.Thread(target=_yield_to_later_run, args=[_work(job)], daemon=True).start()
+        gc.freeze()  # so that no collection goes through the libraries' objects again
         yield job
+        gc.freeze()  # nor the last one, at the exit, through the job's
         print(f"Done: {sum(os.times()[:4]):.1f} CPU seconds{_peak_memory()}", flush=True)
     except KeyboardInterrupt:
         sys.exit(130)

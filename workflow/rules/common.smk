@@ -3,8 +3,7 @@
 import re
 
 from fuzzyrules.data.catalog import BUILT_IN
-from fuzzyrules.pipeline import resources as needs
-from fuzzyrules.pipeline.schedule import FAMILIES, compiled_note
+from fuzzyrules.pipeline import kernels, resources as needs
 
 plan, schedule = session.plan, session.schedule
 
@@ -25,7 +24,9 @@ wildcard_constraints:
 
 
 def batch(wildcards):
-    return schedule.grid.get(wildcards.get("dataset"), schedule.comparison)[wildcards.batch]
+    """A job's fits. Only the grid's jobs are for one data set."""
+    name = wildcards.get("dataset")
+    return (schedule.grid[name] if name else schedule.comparison)[wildcards.batch]
 
 
 def batch_inputs(wildcards):
@@ -40,12 +41,14 @@ def in_order(wildcards):
 
     The grid goes last, and its smallest data sets last of all, so that the cores end together.
     """
-    name = wildcards.get("dataset")
-    base = FIRST // 4 + min(plan.datasets[name].likely_cells, FIRST // 8) if name else FIRST // 2
-    return base - int(wildcards.batch)
+    if name := wildcards.get("dataset"):
+        size = min(plan.datasets[name].likely_cells, FIRST // 8)
+        return FIRST // 4 + size - int(wildcards.batch)
+    return FIRST // 2 - int(wildcards.batch)
 
 
 def datasets_of(wildcards):
+    """The one that the job's output names, or else all."""
     return [data for data in DATASETS if wildcards.get("dataset") in (None, data.name)]
 
 

@@ -4,7 +4,7 @@
 rule compile:
     """The kernels of a family of learners, once for all its jobs."""
     input:
-        lambda wildcards: schedule.if_uncompiled(wildcards.family),
+        lambda wildcards: schedule.due_if(kernels.are_lacking(wildcards.family)),
     output:
         WORK / "jobs/compile/{family}",
     log:
@@ -16,33 +16,18 @@ rule compile:
         mem_mb=mem_mb,
         runtime=minutes,
     params:
-        learners=lambda wildcards: FAMILIES[wildcards.family],
-        cached=lambda wildcards: compiled_note(wildcards.family),
+        learners=lambda wildcards: kernels.FAMILIES[wildcards.family],
+        cached=lambda wildcards: kernels.compiled_note(wildcards.family),
     script:
         "../scripts/compile.py"
 
 
-rule fit_learners:
+use rule fit_grid as fit_learners with:
     """A batch of learner × data set × split, and of refits on all rows."""
-    input:
-        batch_inputs,
     output:
         WORK / "jobs/fit_learners/{batch}",
     log:
         LOGS / "fit_learners/{batch}.log",
-    priority: in_order
-    conda:
-        ENVIRONMENT
-    threads: lambda wildcards: next(iter(batch(wildcards).parts)).threads
-    resources:
-        mem_mb=lambda wildcards, attempt: needs.fit_mem_mb(batch(wildcards), attempt),
-        runtime=lambda wildcards, attempt: needs.fit_minutes(batch(wildcards), attempt),
-        attempt=lambda wildcards, attempt: attempt,
-    params:
-        fits=batch,
-        on_cluster=not schedule.decides,
-    script:
-        "../scripts/fit.py"
 
 
 rule score:

@@ -4,7 +4,7 @@
 rule fetch:
     """A named set or a suite, on the submitting host: compute nodes often have no network."""
     input:
-        lambda wildcards: schedule.if_unread(wildcards.source),
+        lambda wildcards: schedule.due_if(schedule.lacks_rows[wildcards.source]),
     output:
         WORK / "jobs/fetch/{source}",
     log:

@@ -21,7 +21,7 @@ rule fit_grid:
     priority: in_order
     conda:
         ENVIRONMENT
-    threads: lambda wildcards: next(iter(batch(wildcards).parts)).threads
+    threads: lambda wildcards: batch(wildcards).threads
     resources:
         mem_mb=lambda wildcards, attempt: needs.fit_mem_mb(batch(wildcards), attempt),
         runtime=lambda wildcards, attempt: needs.fit_minutes(batch(wildcards), attempt),

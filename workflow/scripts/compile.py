@@ -1,7 +1,7 @@
 """The rule compile."""
 
 from fuzzyrules.pipeline.jobs import leave_note, running
-from fuzzyrules.pipeline.warm_up import compile_kernels
+from fuzzyrules.pipeline.kernels import compile_kernels
 
 with running(globals()["snakemake"]) as job:
     params = job.params

@@ -25,6 +25,10 @@ class Batch:
     runtime: int | None
     parts: dict[Series, set[Fit]] = field(default_factory=dict)
 
+    @property
+    def threads(self) -> int:
+        return next(iter(self.parts)).threads  # which its series all share
+
     def missing(
         self, of: Callable[[Series], list[Fit]] = Series.missing
     ) -> list[tuple[Series, Fit]]:

@@ -15,13 +15,11 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
-from fuzzyrules.files import cache_folder, write_text
-from fuzzyrules.learners.registry import LEARNERS
-from fuzzyrules.pipeline import outdir
+from fuzzyrules.files import write_text
+from fuzzyrules.pipeline import kernels, outdir
 from fuzzyrules.pipeline.batching import Batch, batches
-from fuzzyrules.pipeline.code import code_behind
 from fuzzyrules.pipeline.plan import Plan
-from fuzzyrules.pipeline.store import Data, Series, key
+from fuzzyrules.pipeline.store import Data, Series
 from fuzzyrules.pipeline.variants import import_paths
 
 
@@ -31,8 +29,9 @@ class Schedule:
     def __init__(self, plan: Plan, decides: bool = True) -> None:
         self.plan, self.work = plan, plan.outdir / "work"
         self.asked: set[Batch] = set()  # those that this run's targets need
-        self.decides, self._missing = decides, cache(Series.missing)
-        self.now: list[Path] = []
+        self.decides = decides
+        self._missing = cache(Series.missing)
+        self.now: list[Path] = []  # the input that makes a job due
         if decides and outdir.is_ours(plan.outdir):  # otherwise there is no output to outdate
             self.now = [self.work / "now"]
             self.now[0].mkdir(parents=True, exist_ok=True)
@@ -60,18 +59,20 @@ class Schedule:
         return self._numbered(self.plan.comparison)
 
     def data_jobs(self, datasets: Iterable[Data]) -> list[Path]:
+        """The notes of the jobs that put these data sets into the store."""
         wanted = set(datasets)
         return self._notes(
-            (f"{'read' if sets[0].files else 'fetch'}/{source}", self._lacks_rows[source])
+            (f"{'read' if sets[0].files else 'fetch'}/{source}", self.lacks_rows[source])
             for source, sets in self.sources.items()
             if not wanted.isdisjoint(sets)
         )
 
     def compile_jobs(self, batch: Batch) -> list[Path]:
+        """The notes of the jobs that compile this batch's learners."""
         paths = {path for series in batch.parts for path in import_paths(series.settings)}
-        families = [name for name, members in FAMILIES.items() if paths & set(members)]
+        families = [name for name, members in kernels.FAMILIES.items() if paths & set(members)]
         is_due = self.is_due(batch)
-        return self._notes((f"compile/{f}", is_due and _lacks_kernels(f)) for f in families)
+        return self._notes((f"compile/{f}", is_due and kernels.are_lacking(f)) for f in families)
 
     def fit_jobs(self, prefix: str, numbered: dict[str, Batch]) -> list[Path]:
         """Their notes, and the folder of the newest fit: another run may have made that one."""
@@ -84,11 +85,8 @@ class Schedule:
     def is_due(self, batch: Batch) -> bool:
         return self.decides and bool(batch.missing(self._missing))
 
-    def if_unread(self, source: str) -> list[Path]:
-        return self.now * self._lacks_rows[source]
-
-    def if_uncompiled(self, family: str) -> list[Path]:
-        return self.now * _lacks_kernels(family)
+    def due_if(self, condition: bool) -> list[Path]:
+        return self.now if condition else []
 
     @cached_property
     def plan_input(self) -> list[Path]:
@@ -96,6 +94,7 @@ class Schedule:
         return [self.work / "plan"] if self._is_same_plan else self.now
 
     def start(self, retries: int) -> None:
+        """Lock the folder, and outdate the outputs of any other plan."""
         self._lock = outdir.claim(self.plan.outdir)
         write_text(self.work / "retries", str(retries))
         if not self._is_same_plan:
@@ -112,7 +111,7 @@ class Schedule:
         return self.plan.digest in plan.read_text() and not outdir.lacks_files(self.plan.outdir)
 
     @cached_property
-    def _lacks_rows(self) -> dict[str, bool]:
+    def lacks_rows(self) -> dict[str, bool]:
         return {name: not all(map(Data.is_stored, sets)) for name, sets in self.sources.items()}
 
     def _numbered(self, entries: dict) -> dict[str, Batch]:
@@ -123,25 +122,3 @@ class Schedule:
         """Of the jobs that are due, and of those that have run here, so that graphs show them."""
         notes = ((self.work / "jobs" / name, is_due) for name, is_due in jobs)
         return [note for note, is_due in notes if (is_due and self.decides) or note.exists()]
-
-
-def _families() -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for path in LEARNERS.values():
-        found[path.partition(":")[0].rpartition(".")[2]].append(path)
-    return dict(found)
-
-
-FAMILIES = _families()  # learners of one module, which share their kernels
-
-
-@cache
-def compiled_note(family: str) -> Path | None:
-    """The file, beside the kernels, that says that they are there; None if nothing can be."""
-    folder = cache_folder("compiled")
-    return folder and folder / f"{family}-{key(code_behind(tuple(FAMILIES[family])).digest)}"
-
-
-def _lacks_kernels(family: str) -> bool:
-    note = compiled_note(family)
-    return note is not None and not note.exists()

@@ -89,16 +89,19 @@ class Series:
 
     def fits(self, facts: Record) -> list[Fit]:
         """In order. Before there are `facts` about the data, it is those that seem likely."""
-        splits: list[int | None] = [*range(facts.get("folds", self.data.n_splits))]
+        splits = range(facts.get("folds", self.data.n_splits))
         if self.counts is None:
-            return [Fit(split) for split in splits + [None] * self.refit]
-        last = max(self.counts[-1], most_clusters(len(facts.get("classes", []))) * self.rising)
+            return [Fit(split) for split in splits] + ([Fit(None)] if self.refit else [])
+        last = self.counts[-1]
+        if self.rising:
+            last = max(last, most_clusters(len(facts.get("classes", []))))
         return [Fit(split, count) for count in range(self.counts[0], last + 1) for split in splits]
 
     def planned_as(self, fit: Fit) -> Fit:
-        """The last of the likely fits stands for any beyond it."""
-        count = fit.n_clusters and self.counts and min(fit.n_clusters, self.counts[-1])
-        return Fit(fit.split and min(fit.split, self.data.n_splits - 1), count or None)
+        """Jobs are planned before the rows are read. The last likely fit stands for any beyond."""
+        split = None if fit.split is None else min(fit.split, self.data.n_splits - 1)
+        count = min(fit.n_clusters, self.counts[-1]) if fit.n_clusters and self.counts else None
+        return Fit(split, count)
 
     def missing(self) -> list[Fit]:
         """The fits that are still to be made."""

@@ -76,6 +76,13 @@ def test_a_table_or_figure_builds_only_what_it_needs_and_follows_the_config(tmp_
     assert jobs(run(tmp_path, "results/tables/table3.tex")) == {"table3": 1}
     assert table.read_text() != first
 
+    (mine := table.with_name("mine.csv")).touch()
+    write_config(tmp_path, learners=["majority"], seeds=1)
+    run(tmp_path)
+    assert not list(table.parent.glob("table3.*"))
+    assert mine.exists()
+    assert table.with_name("table2.csv").exists()
+
 
 def test_a_fit_that_another_experiment_made_again_is_scored_again(tmp_path):
     (tmp_path / "flaky.py").write_text(

@@ -2,9 +2,10 @@
 
 from fuzzyrules.pipeline.gather import grid_results
 from fuzzyrules.pipeline.jobs import running
+from fuzzyrules.pipeline.outdir import note_named
 from fuzzyrules.report.paper import write_accuracy_vs_n
 
 with running(globals()["snakemake"]) as job:
     params = job.params
     results = grid_results(params.outdir, params.config, params.datasets, params.grid)
-    write_accuracy_vs_n(results, job.wildcards.dataset)
+    note_named(params.outdir, write_accuracy_vs_n(results, job.wildcards.dataset))

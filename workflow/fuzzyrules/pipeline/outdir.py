@@ -14,6 +14,7 @@ FOLDERS = ("tables", "figures", "models", "predictions", "splits", "logs")
 FILES = ("report.html", "summary.txt", "run.json", *(f"{name}.csv" for name in TABLES))
 _LABEL = "work/fuzzyrules.txt"
 _WRITTEN = "work/written.txt"  # the splits, predictions and models, which no rule can declare
+_NAMED = "work/named.txt"  # the tables and figures that were made by name
 
 
 def check(outdir: Path, sources: Iterable[Path]) -> None:
@@ -69,13 +70,13 @@ def publishing(outdir: Path) -> Iterator[Callable[[Path, str], None]]:
 
     def publish(path: Path, text: str) -> None:
         written.append(path.relative_to(outdir).as_posix())
-        _note(outdir, written[-1:])  # first, so that a kill leaves no file that we don't know of
+        _note(outdir / _WRITTEN, written[-1:])  # first, so that a kill leaves no unknown file
         write_text(path, text)
 
     yield publish
     # Where case makes no difference, a learner renamed from Mine to mine has the same files.
     current = {(outdir / name).stat().st_ino for name in written}
-    for path in {outdir / name for name in _noted(outdir)}:
+    for path in {outdir / name for name in _noted(outdir / _WRITTEN)}:
         with suppress(OSError):  # it is gone already, or its folder holds other files
             if path.stat().st_ino not in current:
                 path.unlink()
@@ -83,28 +84,44 @@ def publishing(outdir: Path) -> Iterator[Callable[[Path, str], None]]:
     write_text(outdir / _WRITTEN, "".join(f"{name}\n" for name in written))
 
 
+def note_named(outdir: Path, paths: Iterable[Path]) -> None:
+    _note(outdir / _NAMED, (path.relative_to(outdir).as_posix() for path in paths))
+
+
+def remove_outdated(outdir: Path) -> None:
+    """After the report, a table or figure that is still older than the plan has left the config."""
+    plan, kept = outdir / "work" / "plan", []
+    for name in dict.fromkeys(_noted(outdir / _NAMED)):
+        with suppress(FileNotFoundError):
+            if (outdir / name).stat().st_mtime < plan.stat().st_mtime:
+                (outdir / name).unlink()
+            else:
+                kept.append(name)
+    write_text(outdir / _NAMED, "".join(f"{name}\n" for name in kept))
+
+
 def lacks_files(outdir: Path) -> bool:
     """Whether an output has been deleted that Snakemake would not miss."""
     of_report = outdir / ".report-files.json"
-    names = [*_noted(outdir), *(json.loads(of_report.read_bytes()) if of_report.exists() else [])]
+    names = _noted(outdir / _WRITTEN)
+    names += json.loads(of_report.read_bytes()) if of_report.exists() else []
     names += [f"{name}.csv" for name in TABLES if (outdir / "run.json").exists()]
     names += FILES if (outdir / "report.html").exists() else ()
     return not all((outdir / name).exists() for name in names)
 
 
-def _noted(outdir: Path) -> list[str]:
-    path = outdir / _WRITTEN
+def _noted(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8").splitlines() if path.exists() else []
 
 
-def _note(outdir: Path, names: Iterable[str]) -> None:
-    with (outdir / _WRITTEN).open("a", encoding="utf-8") as file:
+def _note(path: Path, names: Iterable[str]) -> None:
+    with path.open("a", encoding="utf-8") as file:
         file.writelines(f"{name}\n" for name in names)
 
 
 def _upgrade(outdir: Path) -> None:
     """Take over the files of a run of version 0.1, and drop its fits, which we cannot name."""
     if lists := list(outdir.glob("work/published/[!_.]*.json")):
-        _note(outdir, (name for each in lists for name in json.loads(each.read_bytes())))
+        _note(outdir / _WRITTEN, (name for each in lists for name in json.loads(each.read_bytes())))
         for name in ("data", "fits", "receipts", "scores", "warm", "published"):
             shutil.rmtree(outdir / "work" / name, ignore_errors=True)

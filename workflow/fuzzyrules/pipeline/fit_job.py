@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from importlib import import_module
-from importlib.abc import MetaPathFinder
 
 from fuzzyrules.evaluation.clock import Clock
 from fuzzyrules.evaluation.supervisor import Failure, Record, Worker
@@ -56,13 +55,7 @@ def _load(series: Series, fit: Fit) -> Callable[[Clock], Record]:
 
 def _import_pandas_without_arrow() -> None:
     """No fit of ours uses Arrow, and it would be a tenth of the job's memory."""
-    if "pandas" not in sys.modules:
-        sys.meta_path.insert(0, finder := _NoArrow())
+    if sys.modules.keys().isdisjoint({"pandas", "pyarrow"}):
+        sys.modules["pyarrow"] = None  # type: ignore[assignment]  # so that importing it fails
         import_module("pandas")
-        sys.meta_path.remove(finder)
-
-
-class _NoArrow(MetaPathFinder):
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name == "pyarrow":
-            raise ModuleNotFoundError(name)
+        del sys.modules["pyarrow"]

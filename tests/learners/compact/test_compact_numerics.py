@@ -16,7 +16,7 @@ from fuzzyrules.learners.compact.knots import ordinary, place_knots, roundest
 from fuzzyrules.learners.compact.knowledge import Knowledge
 from fuzzyrules.learners.compact.patterns import Grammar
 from fuzzyrules.learners.compact.rows import bin_rows
-from fuzzyrules.learners.compact.table import Table
+from fuzzyrules.learners.compact.table import SearchTable
 from fuzzyrules.learners.compact.threads import serial
 from tests.learners.compact.tables import noise
 
@@ -90,7 +90,7 @@ def test_a_scan_finds_each_columns_best_clause_and_its_gain(seed):
     knowledge = Knowledge(1, {}, {3: np.array([4.0, 9.5, 15.0])})
     data = TrainingSet.of(X, np.arange(300) % 2)
     columns, rows = bin_rows(data, np.ones(300), knowledge, rng, serial)
-    table, grammar = Table(columns, rows, 0.3), Grammar(columns, 2, knowledge, longest=9)
+    table, grammar = SearchTable(columns, rows, 0.3), Grammar(columns, 2, knowledge, longest=9)
     parent = (Clause(0, True, 2, 9),)
     firing, penalties = table.firing(parent), grammar.penalties(parent)
     companion = firing if seed % 2 else table.firing(())

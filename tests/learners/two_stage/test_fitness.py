@@ -7,7 +7,7 @@ from scipy.special import softmax
 from fuzzyrules.errors import InputError
 from fuzzyrules.learners.base import TrainingSet
 from fuzzyrules.learners.two_stage import fitness as fitness_module
-from fuzzyrules.learners.two_stage.fitness import Fitness, Rows
+from fuzzyrules.learners.two_stage.fitness import DistinctRows, Fitness
 from fuzzyrules.learners.two_stage.structure import Cluster, NumberShape, rule_base_of
 from fuzzyrules.model.inference import decide
 
@@ -32,7 +32,7 @@ class Problem:
         self.population = rng.uniform(*self.limits.T, size=(6, len(self.limits)))
 
     def fitness(self):
-        return Fitness(Rows.of(self.data), self.clusters, self.limits)
+        return Fitness(DistinctRows.of(self.data), self.clusters, self.limits)
 
     def output(self, genes):
         slopes, levels = np.split(genes, [self.centers.size])

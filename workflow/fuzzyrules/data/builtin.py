@@ -64,10 +64,9 @@ def fetch(name: str, *, offline: bool = False, patience: Patience = _PATIENCE) -
 
 
 def _load(dataset: BuiltInSet, source: Source, patience: Patience) -> pd.DataFrame:
-    def attempt() -> pd.DataFrame:
-        return canonical(dataset, source.load())
-
-    return patience.run(attempt) if source.kind == "download" else attempt()
+    if source.kind == "download":
+        return patience.run(lambda: canonical(dataset, source.load()))
+    return canonical(dataset, source.load())
 
 
 def canonical(dataset: BuiltInSet, frame: pd.DataFrame) -> pd.DataFrame:

@@ -6,8 +6,6 @@ from fuzzyrules.errors import InputError
 
 
 class Limit(NamedTuple):
-    """The most that a table may hold of something."""
-
     most: int
     unit: str
 

@@ -74,11 +74,10 @@ class LoadedTable:
 
 
 def describe_rows(left_out: dict[str, list[int]]) -> list[str]:
-    """A sentence for each reason to leave rows out."""
     return [
-        f"Left out {len(lines):,} row{'s' * (len(lines) > 1)} ({why}), at {abridged(lines, 5)}."
+        f"Left out {len(at):,} row{'s' * (len(at) > 1)} ({why}), at {abridged(sorted(at), 5)}."
         + _ADVICE.get(why, " The option 'keep_rows' keeps a row.")
-        for why, lines in left_out.items()
+        for why, at in left_out.items()
     ]
 
 

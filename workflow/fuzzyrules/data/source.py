@@ -83,7 +83,6 @@ class Source:
         return [column.name for column in self.columns]
 
     def column(self, key: ColumnKey) -> Column:
-        """The column of this name or position."""
         return self.columns[find_column(self.names, key)]
 
     def names_of(self, keys: Sequence[ColumnKey]) -> set[str]:

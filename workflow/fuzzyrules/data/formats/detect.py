@@ -30,7 +30,6 @@ _ENCODINGS = (
 
 
 def read_bytes(content: bytes, options: ReadOptions) -> Grid:
-    """Read a file's content."""
     if content.startswith((_ZIP, _OLD_WORKBOOK)):
         return workbook.read(content, options.sheet)
     if content.startswith(b"PAR1\x15"):

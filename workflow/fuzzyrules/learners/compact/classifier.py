@@ -25,7 +25,7 @@ from fuzzyrules.learners.compact.patterns import Grammar
 from fuzzyrules.learners.compact.rows import MOST_ROWS, bin_rows, row_weights
 from fuzzyrules.learners.compact.search import UNLIMITED
 from fuzzyrules.learners.compact.stages import find
-from fuzzyrules.learners.compact.table import Table
+from fuzzyrules.learners.compact.table import SearchTable
 from fuzzyrules.learners.compact.threads import mapper_over
 from fuzzyrules.learners.compact.translation import to_rule_base
 from fuzzyrules.memory import require_memory
@@ -178,7 +178,7 @@ class CompactClassifier(RuleClassifier):
             longest = self.max_conditions_per_rule or UNLIMITED
             grammar = Grammar(columns, data.n_classes, knowledge, longest)
             search, best = find(rows, grammar, self.max_rules or UNLIMITED, rng, mapper)
-            real = Table(columns, rows, as_read_share=0)
+            real = SearchTable(columns, rows, as_read_share=0)
             for draft in search.descend(best):
                 if draft.n_conditions <= (self.max_conditions or UNLIMITED):
                     final = calibrated(draft, Pool(real, grammar, draft.patterns, mapper))

@@ -11,7 +11,7 @@ from fuzzyrules.learners.compact.arithmetic import Indices, Singles
 from fuzzyrules.learners.compact.likelihood import BLOCK, derivatives, log_loss
 from fuzzyrules.learners.compact.patterns import Grammar, Pattern
 from fuzzyrules.learners.compact.stepwise import solution, solve
-from fuzzyrules.learners.compact.table import Table
+from fuzzyrules.learners.compact.table import SearchTable
 from fuzzyrules.learners.compact.threads import Mapper
 from fuzzyrules.model.terms import Floats
 
@@ -43,7 +43,7 @@ class Pool:
     """Patterns to choose from. Its lines are each class's start, and then the patterns' firing."""
 
     def __init__(
-        self, table: Table, grammar: Grammar, patterns: Sequence[Pattern], mapper: Mapper
+        self, table: SearchTable, grammar: Grammar, patterns: Sequence[Pattern], mapper: Mapper
     ) -> None:
         self.table, self.mapper = table, mapper
         self.patterns = [*(Pattern(k, ()) for k in range(table.n_classes)), *patterns]

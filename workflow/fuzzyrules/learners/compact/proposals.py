@@ -12,7 +12,7 @@ from fuzzyrules.learners.compact.columns import Clause, Kind
 from fuzzyrules.learners.compact.fitting import Draft
 from fuzzyrules.learners.compact.patterns import Clauses, Grammar, Pattern
 from fuzzyrules.learners.compact.scan import scan
-from fuzzyrules.learners.compact.table import Table
+from fuzzyrules.learners.compact.table import SearchTable
 from fuzzyrules.learners.compact.threads import Mapper
 from fuzzyrules.model.terms import Floats
 
@@ -36,7 +36,7 @@ RANDOM_SEEDS = 16
 class Proposer:
     """Scans the rows for clauses that explain what a draft leaves unexplained."""
 
-    def __init__(self, table: Table, grammar: Grammar, draft: Draft, price: float) -> None:
+    def __init__(self, table: SearchTable, grammar: Grammar, draft: Draft, price: float) -> None:
         self.table, self.grammar, self.draft, self.price = table, grammar, draft, price
         expected = draft.probabilities * table.weights
         self.residuals = table.targets - expected

@@ -11,7 +11,7 @@ from fuzzyrules.learners.compact.fitting import Draft, Pool
 from fuzzyrules.learners.compact.patterns import Grammar
 from fuzzyrules.learners.compact.proposals import Proposer
 from fuzzyrules.learners.compact.stepwise import NONE, apply_move, best_moves, solution
-from fuzzyrules.learners.compact.table import Table
+from fuzzyrules.learners.compact.table import SearchTable
 from fuzzyrules.learners.compact.threads import Mapper
 from fuzzyrules.model.terms import Floats
 
@@ -37,7 +37,7 @@ Plan = tuple[Indices, Floats]
 class Search:
     """Lowers the `cost` of drafts on one table, within the budgets."""
 
-    table: Table
+    table: SearchTable
     grammar: Grammar
     rng: np.random.Generator
     mapper: Mapper

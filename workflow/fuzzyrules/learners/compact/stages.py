@@ -11,7 +11,7 @@ from fuzzyrules.learners.compact.patterns import Grammar
 from fuzzyrules.learners.compact.proposals import Proposer
 from fuzzyrules.learners.compact.rows import sample
 from fuzzyrules.learners.compact.search import Search
-from fuzzyrules.learners.compact.table import BinnedRows, Table
+from fuzzyrules.learners.compact.table import BinnedRows, SearchTable
 from fuzzyrules.learners.compact.teacher import taught
 from fuzzyrules.learners.compact.threads import Mapper, serial
 
@@ -52,7 +52,7 @@ def find(
         part, is_last = sample(rows, size, rng), size == len(rows)
         easing = math.sqrt(math.sqrt(min(1, EASED_FROM / part.targets.sum())))
         price = PRICE * easing * (1 if is_last else SAMPLE_DISCOUNT)
-        table = Table(grammar.columns, part, AS_READ_SHARE)
+        table = SearchTable(grammar.columns, part, AS_READ_SHARE)
         search = Search(table, grammar, rng, mapper, price, max_rules)
         rounds = FIRST_ROUNDS if draft is None else LAST_ROUNDS if is_last else MIDDLE_ROUNDS
         start = search.refit(draft)
@@ -68,7 +68,7 @@ def _surcharge(rows: BinnedRows, grammar: Grammar, rng: np.random.Generator) -> 
 
     The odds that a column is of use are judged by how many tell more than chance by themselves.
     """
-    table, count = Table(grammar.columns, rows, as_read_share=0), len(grammar.columns)
+    table, count = SearchTable(grammar.columns, rows, as_read_share=0), len(grammar.columns)
     proposer = Proposer(table, grammar, Search(table, grammar, rng, serial, 1).refit(None), 1)
     gains = [proposer.scan(k, (), proposer.residuals[k])[0] for k in grammar.single_labels]
     telling = np.count_nonzero(np.max(gains, axis=0) > 2 + log(np.float32(count * len(gains))))

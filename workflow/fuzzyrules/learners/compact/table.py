@@ -25,7 +25,7 @@ class BinnedRows:
         return len(self.bins)
 
 
-class Table:
+class SearchTable:
     """Rows prepared for the kernels.
 
     A line of the table has two halves: the rows with their memberships as they are, and the same

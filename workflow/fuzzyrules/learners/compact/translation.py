@@ -13,7 +13,7 @@ from fuzzyrules.learners.compact.columns import Clause, Column, Kind
 from fuzzyrules.learners.compact.fitting import Draft
 from fuzzyrules.learners.compact.knots import roundest
 from fuzzyrules.learners.compact.patterns import Pattern
-from fuzzyrules.learners.compact.table import Table
+from fuzzyrules.learners.compact.table import SearchTable
 from fuzzyrules.model import Categories, Condition, Feature, Rule, RuleBase, Scores, Trapezoid, Vote
 from fuzzyrules.model.terms import Floats
 
@@ -21,7 +21,7 @@ POINTS_TO_DOUBLE = 10.0
 POINTS_PER_LOG_ODDS = POINTS_TO_DOUBLE / 0.6931471805599453
 
 
-def to_rule_base(draft: Draft, table: Table, data: TrainingSet, **settings: Any) -> RuleBase:
+def to_rule_base(draft: Draft, table: SearchTable, data: TrainingSet, **settings: Any) -> RuleBase:
     """Each class's rules together, those of most points first, and then the starting points."""
     data = replace(data, features=_with_short_medians(data.features, table.columns))
     starts, points = _whole_points(draft, table)
@@ -54,7 +54,7 @@ def _with_short_medians(
     return tuple(rounded)
 
 
-def _whole_points(draft: Draft, table: Table) -> tuple[Floats, Floats]:
+def _whole_points(draft: Draft, table: SearchTable) -> tuple[Floats, Floats]:
     """The starts and the rules' points. A start makes up for the rounding of its class's rules."""
     starts, exact = np.split(draft.weights * POINTS_PER_LOG_ODDS, [table.n_classes])
     points = np.maximum(np.round(exact), 1)
@@ -66,7 +66,7 @@ def _whole_points(draft: Draft, table: Table) -> tuple[Floats, Floats]:
     return np.round(starts - starts.min()), points
 
 
-def _conditions(pattern: Pattern, table: Table, data: TrainingSet) -> tuple[Condition, ...]:
+def _conditions(pattern: Pattern, table: SearchTable, data: TrainingSet) -> tuple[Condition, ...]:
     return tuple(
         _condition(table.columns[j], list(clauses), data.features[table.columns[j].feature])
         for j, clauses in groupby(pattern.clauses, key=lambda clause: clause.column)

@@ -12,7 +12,7 @@ from fuzzyrules.learners.covering.degrees import (
     Billionths,
     Concept,
     Mask,
-    Rows,
+    RowNumbers,
     Steps,
 )
 from fuzzyrules.learners.covering.language import Language
@@ -69,7 +69,7 @@ class Conjunction:
         concept: Concept,
         steps: Steps,
         taken: Mask,
-        cover: tuple[Rows, Billionths, int],
+        cover: tuple[RowNumbers, Billionths, int],
         memory: _Memory,
     ) -> None:
         self._memory = memory
@@ -90,12 +90,12 @@ class Conjunction:
         return len(self._rows)
 
     @property
-    def positives(self) -> Rows:
+    def positives(self) -> RowNumbers:
         """The positive rows that it covers."""
         return self._rows[: self._n_positives]
 
     @property
-    def negatives(self) -> Rows:
+    def negatives(self) -> RowNumbers:
         """The negative rows that it covers."""
         return self._rows[self._n_positives :]
 
@@ -130,7 +130,7 @@ class Conjunction:
         self._memory.keep(child)
         return child
 
-    def setting_aside(self, positives: Rows) -> "Conjunction":
+    def setting_aside(self, positives: RowNumbers) -> "Conjunction":
         """The same conjunction, for the search that follows a rule that covers these rows."""
         is_left, before = self._memory.is_left, self.concept.positives
         is_left[positives] = False

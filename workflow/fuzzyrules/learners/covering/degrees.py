@@ -16,7 +16,7 @@ ONE = 10**DECIMALS
 Billionths = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
-Rows = NDArray[np.int32]
+RowNumbers = NDArray[np.int32]
 Steps = tuple[int, ...]
 
 
@@ -61,8 +61,8 @@ class TermTable:
 class Concept:
     """One class against the rest."""
 
-    positives: Rows
-    negatives: Rows
+    positives: RowNumbers
+    negatives: RowNumbers
     weights: Billionths  # of each row: a positive's class degree, or 1 minus a negative's
     n_classes: int
 

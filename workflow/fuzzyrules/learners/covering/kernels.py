@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzyrules.compiled import kernel
-from fuzzyrules.learners.covering.degrees import ONE, Billionths, Mask, Numbers, Rows
+from fuzzyrules.learners.covering.degrees import ONE, Billionths, Mask, Numbers, RowNumbers
 
 Integers = NDArray[np.int64]
 Spans = NDArray[np.int32]
@@ -45,8 +45,8 @@ def _count_taken(taken: Mask, starts: Integers, group: int) -> int:
 
 @kernel
 def narrow(
-    tables: Tables, taken: Mask, step: int, rows: Rows, degrees: Billionths, n_positives: int
-) -> tuple[Rows, Billionths, int]:
+    tables: Tables, taken: Mask, step: int, rows: RowNumbers, degrees: Billionths, n_positives: int
+) -> tuple[RowNumbers, Billionths, int]:
     """The cover that is left after `step`, which `taken` includes."""
     cut, first, spans, starts, groups = tables
     group = groups[step]
@@ -66,7 +66,7 @@ def narrow(
 
 @kernel
 def tally_children(
-    tables: Tables, taken: Mask, rows: Rows, degrees: Billionths, n_positives: int
+    tables: Tables, taken: Mask, rows: RowNumbers, degrees: Billionths, n_positives: int
 ) -> Integers:
     """For each open step: the child's `P`, `N` and `POSITIVES`, and `NEGATIVES_OF_TERM`."""
     starts = tables[3]
@@ -90,7 +90,7 @@ def _tally_first_steps(
     tables: Tables,
     start: int,
     stop: int,
-    rows: Rows,
+    rows: RowNumbers,
     degrees: Billionths,
     n_positives: int,
 ) -> None:
@@ -116,7 +116,7 @@ def _tally_later_steps(
     tables: Tables,
     taken: Mask,
     group: int,
-    rows: Rows,
+    rows: RowNumbers,
     degrees: Billionths,
     n_positives: int,
 ) -> None:
@@ -144,7 +144,7 @@ def _tally_later_steps(
 
 @kernel
 def tally_parents(
-    tables: Tables, taken: Mask, steps: Integers, rows: Rows, n_positives: int
+    tables: Tables, taken: Mask, steps: Integers, rows: RowNumbers, n_positives: int
 ) -> Integers:
     """For each of the sorted `steps`: `P`, `N` and `POSITIVES` among `rows` once it is undone."""
     cut, first, spans, _, groups = tables
@@ -180,7 +180,7 @@ def tally_parents(
 
 @kernel
 def strongest_row(
-    rows: Rows, degrees: Billionths, weights: Billionths, marks: Mask, terms: Mask
+    rows: RowNumbers, degrees: Billionths, weights: Billionths, marks: Mask, terms: Mask
 ) -> int:
     """The first row with the highest `min(degree, weight)` that one of `terms` marks, or -1."""
     strongest, strength = -1, -1

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzyrules.compiled import kernel
-from fuzzyrules.learners.covering.degrees import ONE, Billionths, Numbers, Rows
+from fuzzyrules.learners.covering.degrees import ONE, Billionths, Numbers, RowNumbers
 
 
 @kernel
@@ -12,8 +12,8 @@ def sum_overlaps(
     degrees: Billionths,
     by_term: Billionths,
     steps: NDArray[np.int64],
-    positives: Rows,
-    negatives: Rows,
+    positives: RowNumbers,
+    negatives: RowNumbers,
     weights: Billionths,
     product: bool,
 ) -> Numbers:

@@ -9,7 +9,7 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from fuzzyrules.learners.base import RuleClassifier, TrainingSet
 from fuzzyrules.learners.ilga.evolution import Stage, evolve
 from fuzzyrules.learners.ilga.intervals import MAX_PREFIXES, index_rows, random_elements, to_rules
-from fuzzyrules.learners.ilga.voting import ELEMENT, Rows
+from fuzzyrules.learners.ilga.voting import ELEMENT, IndexedRows
 from fuzzyrules.memory import require_memory
 from fuzzyrules.model import RuleBase
 from fuzzyrules.search.genetic import new_stream
@@ -114,7 +114,7 @@ class ILGA(RuleClassifier):
             self.history_.append(history)
         return data.rule_base(to_rules(data, rows, attributes, chromosomes[0]), aggregation="sum")
 
-    def _evolve_alone(self, rows: Rows, attribute: int, rng: np.random.Generator) -> Evolved:
+    def _evolve_alone(self, rows: IndexedRows, attribute: int, rng: np.random.Generator) -> Evolved:
         """Learn from one attribute, to rank it, with half the rules, population and patience."""
         shape = (max(2, self.population // 2), max(1, self.n_rules // 2))
         classes = rng.integers(len(rows.class_sets), size=shape)
@@ -123,7 +123,7 @@ class ILGA(RuleClassifier):
 
     def _evolve(
         self,
-        rows: Rows,
+        rows: IndexedRows,
         attributes: np.ndarray,
         chromosomes: np.ndarray,
         patience: float,

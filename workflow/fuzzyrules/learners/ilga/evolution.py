@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzyrules.compiled import kernel
-from fuzzyrules.learners.ilga.voting import ELEMENT, Rows, count_hits, cover
+from fuzzyrules.learners.ilga.voting import ELEMENT, IndexedRows, count_hits, cover
 from fuzzyrules.search.genetic import below, copy, genes_to_skip, rank, tournament, uniform
 
 
@@ -58,7 +58,7 @@ def splice(stage: Stage, head: int, tail: int, cut: int, child: int) -> None:
 
 
 @kernel(allocates=False, forceinline=True)
-def mutate(rows: Rows, stage: Stage, rules: np.ndarray) -> None:
+def mutate(rows: IndexedRows, stage: Stage, rules: np.ndarray) -> None:
     """Flip `active`, redraw a bound or redraw the class, each at the mutation rate."""
     stream, width = stage.stream, rules.shape[1]
     position = genes_to_skip(stream, stage.mutation)
@@ -83,7 +83,7 @@ def mutate(rows: Rows, stage: Stage, rules: np.ndarray) -> None:
 
 
 @kernel(allocates=False, forceinline=True)
-def _evaluate(rows: Rows, stage: Stage, slot: int) -> None:
+def _evaluate(rows: IndexedRows, stage: Stage, slot: int) -> None:
     for r in range(len(stage.stale)):
         if stage.stale[r]:
             cover(rows, stage.attributes, stage.genes[slot, r], stage.covers[slot, r])
@@ -91,7 +91,7 @@ def _evaluate(rows: Rows, stage: Stage, slot: int) -> None:
 
 
 @kernel(allocates=False)
-def evolve(rows: Rows, stage: Stage, history: np.ndarray) -> int:
+def evolve(rows: IndexedRows, stage: Stage, history: np.ndarray) -> int:
     """Evolve the population, leave it ranked, and return the number of generations run.
 
     `history` receives the best fitness at the start and after each generation.

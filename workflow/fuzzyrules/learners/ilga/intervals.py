@@ -3,14 +3,14 @@
 import numpy as np
 
 from fuzzyrules.learners.base import TrainingSet
-from fuzzyrules.learners.ilga.voting import ELEMENT, Rows
+from fuzzyrules.learners.ilga.voting import ELEMENT, IndexedRows
 from fuzzyrules.model import Categories, Condition, Rule, Term, Trapezoid, Vote
 from fuzzyrules.search.bitsets import pack
 
 MAX_PREFIXES = 256  # a set for every rank would take memory that grows with the rows squared
 
 
-def index_rows(data: TrainingSet, n_rules: int) -> Rows:
+def index_rows(data: TrainingSet, n_rules: int) -> IndexedRows:
     """Sort each feature that varies, and keep the sets of its lowest rows at regular ranks."""
     columns, n_rows = data.imputed()[:, data.informative].T, len(data.y)
     low, high = columns.min(axis=1, keepdims=True), columns.max(axis=1, keepdims=True)
@@ -22,7 +22,7 @@ def index_rows(data: TrainingSet, n_rules: int) -> Rows:
     ends = np.arange(0, n_rows + 1, stride)[:, None]
     class_sets = pack(data.y == np.arange(data.n_classes)[:, None])
     n_words, n_digits = class_sets.shape[1], int(n_rules).bit_length()
-    return Rows(
+    return IndexedRows(
         values=np.ascontiguousarray(np.take_along_axis(columns, order, axis=1)),
         order=order,
         prefixes=np.stack([pack(np.argsort(rows) < ends) for rows in order]),
@@ -39,7 +39,7 @@ def index_rows(data: TrainingSet, n_rules: int) -> Rows:
 
 
 def random_elements(
-    rows: Rows, attribute: int, shape: tuple[int, ...], rng: np.random.Generator
+    rows: IndexedRows, attribute: int, shape: tuple[int, ...], rng: np.random.Generator
 ) -> np.ndarray:
     """Genes (active, lower bound, upper bound) along a new last axis."""
     low, high = rows.values[attribute, [0, -1]]
@@ -51,7 +51,7 @@ def random_elements(
 
 
 def to_rules(
-    data: TrainingSet, rows: Rows, attributes: np.ndarray, chromosome: np.ndarray
+    data: TrainingSet, rows: IndexedRows, attributes: np.ndarray, chromosome: np.ndarray
 ) -> list[Rule]:
     """The rules that have an effective condition: an active one whose bounds are in order."""
     rules, columns = [], data.informative

@@ -10,7 +10,7 @@ from fuzzyrules.search.bitsets import flip, popcount
 ELEMENT = 3  # genes for each attribute: active, lower bound, upper bound
 
 
-class Rows(NamedTuple):
+class IndexedRows(NamedTuple):
     """The training rows, indexed for interval look-ups, and work space."""
 
     values: np.ndarray  # attribute × rank, ascending
@@ -38,7 +38,7 @@ def _count_below(values: np.ndarray, bound: float, inclusive: bool) -> int:
 
 
 @kernel(allocates=False, forceinline=True)
-def cover(rows: Rows, attributes: np.ndarray, rule: np.ndarray, covered: np.ndarray) -> None:
+def cover(rows: IndexedRows, attributes: np.ndarray, rule: np.ndarray, covered: np.ndarray) -> None:
     """Set `covered` to the rows on which a rule fires: none if it has no effective condition."""
     interval, stride, restricted = rows.interval, rows.stride, False
     for k in range(len(attributes)):
@@ -63,7 +63,7 @@ def cover(rows: Rows, attributes: np.ndarray, rule: np.ndarray, covered: np.ndar
 
 
 @kernel(allocates=False, forceinline=True)
-def _add_votes(rows: Rows, rules: np.ndarray, covers: np.ndarray, c: int) -> int:
+def _add_votes(rows: IndexedRows, rules: np.ndarray, covers: np.ndarray, c: int) -> int:
     """Add up the votes for class c in `rows.votes`, in binary. Return how many rules vote."""
     votes, n_voters, n_digits = rows.votes, 0, 0
     for digit in range(len(votes)):
@@ -85,7 +85,7 @@ def _add_votes(rows: Rows, rules: np.ndarray, covers: np.ndarray, c: int) -> int
 
 
 @kernel(allocates=False, forceinline=True)
-def count_hits(rows: Rows, rules: np.ndarray, covers: np.ndarray) -> int:
+def count_hits(rows: IndexedRows, rules: np.ndarray, covers: np.ndarray) -> int:
     """Count the rows whose own class gets strictly the most votes."""
     votes, top, right, greater, equal = (
         rows.votes,

@@ -16,7 +16,7 @@ from fuzzyrules.learners import defaults
 from fuzzyrules.learners.base import RuleClassifier, TrainingSet
 from fuzzyrules.learners.cluster_count import choose_n, most_clusters
 from fuzzyrules.learners.two_stage.clustering import Sample, find_clusters
-from fuzzyrules.learners.two_stage.fitness import Fitness, Rows
+from fuzzyrules.learners.two_stage.fitness import DistinctRows, Fitness
 from fuzzyrules.learners.two_stage.structure import Cluster, genes_of, rule_base_of
 from fuzzyrules.memory import require_memory
 from fuzzyrules.model import RuleBase
@@ -97,7 +97,7 @@ class BaseTwoStage(RuleClassifier):
         self._require_memory(len(data.y), len(data.informative), counts[-1])
         # On a long table, the count is chosen on the sample that is clustered.
         chooses_on_sample = len(counts) > 1 and sample.data is not data
-        rows = Rows.of(sample.data if chooses_on_sample else data)
+        rows = DistinctRows.of(sample.data if chooses_on_sample else data)
         fits: dict[int, _Fit] = {}
         accuracies: dict[int, float] = {}
         for count in counts:
@@ -108,7 +108,7 @@ class BaseTwoStage(RuleClassifier):
         self.n_clusters_ = choose_n(accuracies, data.n_classes, self.rule_price)
         best, seconds = fits[self.n_clusters_], [fit.seconds for fit in fits.values()]
         if chooses_on_sample:
-            best = self._fit_count(sample, Rows.of(data), self.n_clusters_, seed)
+            best = self._fit_count(sample, DistinctRows.of(data), self.n_clusters_, seed)
             seconds.append(best.seconds)
         self.stage1_rule_base_ = rule_base_of(data, best.clusters, self._stage1(best.clusters))
         self.majority_rule_base_ = rule_base_of(data, best.clusters, self._control(best.clusters))
@@ -132,7 +132,7 @@ class BaseTwoStage(RuleClassifier):
             "Use fewer rows or features, or lower n_clusters or population.",
         )
 
-    def _fit_count(self, sample: Sample, rows: Rows, count: int, seed: int) -> _Fit:
+    def _fit_count(self, sample: Sample, rows: DistinctRows, count: int, seed: int) -> _Fit:
         started = time.process_time()
         # A stream for each count, so that "auto" gives the model of the count that it chooses.
         rng = np.random.default_rng([seed, count])

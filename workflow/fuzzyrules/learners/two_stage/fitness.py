@@ -21,7 +21,7 @@ LEAST_MEMBERSHIPS_FOR_THREADS = 10**6
 
 
 @dataclass(frozen=True)
-class Rows:
+class DistinctRows:
     """The distinct training rows, those likely to be misclassified first, in whole blocks.
 
     A trial is dropped as soon as it has more errors than its target, which this order hastens.
@@ -33,7 +33,7 @@ class Rows:
     n_classes: int
 
     @classmethod
-    def of(cls, data: TrainingSet) -> "Rows":
+    def of(cls, data: TrainingSet) -> "DistinctRows":
         distinct, counts = distinct_rows(np.column_stack([data.X, data.y]))
         order = np.argsort(_margins(data)[distinct], kind="stable")
         padding = -len(order) % lanes.WIDTH
@@ -70,7 +70,7 @@ class Fitness:
         The best accuracy so far, after each call.
     """
 
-    def __init__(self, rows: Rows, clusters: list[Cluster], limits: Floats) -> None:
+    def __init__(self, rows: DistinctRows, clusters: list[Cluster], limits: Floats) -> None:
         self.history: list[float] = []
         self._rows = rows
         self._low, self._high = limits.T.copy()

@@ -73,6 +73,7 @@ def test_encodings(saved, encoding):
     ("name", "encoding"),
     [
         *((name, "cp1252") for name in ("größe", "pequeño", "température °C", "µg/L", "età")),
+        ("männlich", "mac_roman"),
         ("длина волны", "cp1251"),
         ("花びらの長さと種類", "cp932"),
     ],
@@ -82,6 +83,12 @@ def test_a_few_words_among_numbers_tell_the_code_page(saved, name, encoding):
     table = load_table(saved(text, encoding=encoding))
     assert set(table.y) == {"no", name}
     assert "'encoding'" in table.notes[0]
+
+
+@pytest.mark.parametrize("name", ["größe", "año", "température °C", "µg/L", "età"])
+def test_one_western_name_above_many_numbers(saved, name):
+    text = f"{name},class\n" + "".join(f"{n / 7:.2f},{['no', 'yes'][n % 2]}\n" for n in range(500))
+    assert list(load_table(saved(text, encoding="cp1252")).X) == [name]
 
 
 def test_rs_row_numbers_beside_whole_numbers_and_commas(saved):

@@ -22,9 +22,9 @@ _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00")
 _MARKUP = re.compile(r"""\s*(<(!doctype|html|\?xml|table)\b|(\[\s*)?\{\s*"|\[\s*\[)""", re.I)
 # A table has few words to judge by, so only what spreadsheets write may compete. Given the
-# chance, chardet also takes Western European tables for cp1250, cp874, Big5 or Mac Roman.
+# chance, chardet also takes Western European tables for cp1250, cp874 or Big5.
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac_roman"),
     *("cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949"),
 )
 

@@ -99,6 +99,7 @@ SCATTERED = np.arange(ROWS) * 370 % 1009
         ("Mouse", [*range(ROWS - 1), 7]),
         ("No", np.arange(12)),
         ("patient_id", np.arange(ROWS) // 2),
+        ("NHS no", np.arange(ROWS) // 2),
         ("subject", np.arange(ROWS) // 2),
         *[(name, np.arange(ROWS) // 4) for name in ("id", "ptid", "Proband", "speaker", "animal")],
         ("comment", ["measured twice", "check", *[""] * (ROWS - 2)]),

@@ -91,6 +91,7 @@ def test_recent_days_under_a_name_that_says_nothing_stop(load):
         (-99, np.arange(-30, 40, 3)),
         (-32768, [-20, 300, 2500]),
         (-1, [18, 45, 90]),
+        (-7, np.arange(11)),
         (9, [0, 1, 1]),
         (88, np.arange(11)),
     ],
@@ -116,6 +117,8 @@ def test_one_code_does_not_hide_another(load):
         rng.lognormal(0, 2, N),
         [9.99, 19.99, 49.99, 999.99],
         [-1, 0, 1],
+        [-5, 0, 5, 10],
+        [0, 0, 0, 155, 900, 2400, 4356],
         [1, 3, 9],
         np.arange(88, 100),
     ],
@@ -124,7 +127,7 @@ def test_a_wide_range_is_no_fault(load, cells):
     assert load({"x": cells}).remarks() == []
 
 
-@pytest.mark.parametrize(("code", "top"), [(-1, 900), (999, 900), (99, 60)])
+@pytest.mark.parametrize(("code", "top"), [(-1, 900), (999, 900), (99, 60), (0, 60), (0, 24)])
 def test_a_likely_code_close_to_the_other_values_is_mentioned(load, code, top):
     (remark,) = load({"x": [code, *np.linspace(18, top, 14).astype(int)]}).remarks()
     assert f"{code} may be a code" in remark

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from fuzzyrules.data.cells import MISSING, abridged, is_missing_number, readings, split_unit
 from fuzzyrules.data.source import Column, Reading, Source
 
-_CODE = re.compile(r"-?(9+[78]?(\.9+)?|77+|88+|666+)|-1|-999\.25|-32768")
+_CODE = re.compile(r"-?(9+[78]?(\.9+)?|77+|88+|666+)|-[1-8]|0|-999\.25|-32768")
 _FAR = 30
 _ADVICE = "list a false value under the option 'gaps', or else the column under the option 'keep'"
 
@@ -136,9 +136,9 @@ def _check_codes(column: Column, values: np.ndarray, inward: np.ndarray) -> None
         cell = column.cells[int(np.argmax(values == code))].as_py()
         distance = abs(code - rest[0]) / np.ptp(rest)  # in ranges of the other values
         is_apart = distance > max(0.25, 3.9 / (len(rest) - 1))  # by four of their steps
-        # 99 may well be real, and 99999 is often where an amount was cut off.
-        is_far = distance > (0.5 if code < -1 or 100 < code < 10_000 else 2)
-        is_only_negative = code < 0 <= rest[0] and rest[0] - code > 1
+        # 0 and 99 may well be real, and 99999 is often where an amount was cut off.
+        is_far = code != 0 and distance > (0.5 if code < -1 or 100 < code < 10_000 else 2)
+        is_only_negative = code < 0 <= rest[0] and 1 < rest[0] - code != rest[1] - rest[0]
         if (is_far and (is_apart or not is_short)) or (is_only_negative and distance > 0.1):
             raise column.fault(cell, f"looks like a code for a missing value; {_ADVICE}")
         if count > 2 and (is_apart or is_only_negative or not is_short):

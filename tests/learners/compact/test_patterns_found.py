@@ -26,6 +26,25 @@ def test_a_planted_rule_and_nothing_else():
     assert np.mean(model.predict_as_read(test) == ((test.a > 0.5) & (test.c < 0))) > 0.95
 
 
+@pytest.mark.parametrize(
+    ("label", "conditions"),
+    [
+        (lambda X: X.a > 0.3, 1),
+        (lambda X: (X.a > -0.3) & (X.c < 0.3), 2),
+        (lambda X: (X.a > 0.5) | (X.b > 0.8), 2),
+    ],
+)
+def test_a_sharp_border_is_not_said_several_times(label, conditions):
+    tables = [frame(3000, "abcde", seed) for seed in range(3)]
+    assert np.median([fit(X, label(X)).rule_base_.n_conditions for X in tables]) == conditions
+
+
+def test_trimming_spares_the_rule_of_a_very_rare_class():
+    X = frame(8000, "abc")
+    y = np.where(X.b > 3, "rare", np.where(X.a > 0, "high", "low"))
+    assert np.mean(fit(X, y).predict(X.assign(b=3.8)) == "rare") > 0.25
+
+
 def test_noise_earns_next_to_no_conditions():
     sizes = [
         fit(noise(400, 8, seed), np.arange(400) % 2).rule_base_.n_conditions for seed in range(5)

@@ -26,8 +26,10 @@ NOISE_SCALE = 10.0
 SHORT = 20
 # A model is trimmed if it makes less than this share of the mistakes of no rules at all...
 CLEAN = 0.2
-# ...for as long as each condition that goes costs no more mistakes than this.
-TOLERATED = 0.25
+# ...of the conditions that each save less than so many mistakes, or this share of the rarest class.
+TOLERATED, TOLERATED_SHARE = 0.25, 0.003
+# A still smaller model may be good again, so trimming gives up only after so many bad ones.
+SETBACKS = 3
 
 # The lines of a pool that make a model, and a guess at their weights.
 Plan = tuple[Indices, Floats]
@@ -92,12 +94,15 @@ class Search:
     def trimmed(self, draft: Draft) -> Draft:
         """A short and nearly faultless model, less the conditions that only add to its lead."""
         size, mistakes = draft.n_conditions, self._mistakes(draft)
-        is_clean = mistakes < CLEAN * self._mistakes(self.refit(None))
-        if is_clean and size <= SHORT:
-            for smaller in self.descend(draft):
-                if self._mistakes(smaller) > mistakes + TOLERATED * (size - smaller.n_conditions):
-                    break
-                draft = smaller
+        if size > SHORT or mistakes >= CLEAN * self._mistakes(self.refit(None)):
+            return draft
+        rarest = float(self.table.targets.sum(axis=1).min())
+        tolerated, setbacks = max(TOLERATED, TOLERATED_SHARE * rarest), 0
+        for smaller in self.descend(draft):
+            if self._mistakes(smaller) <= mistakes + tolerated * (size - smaller.n_conditions):
+                draft, setbacks = smaller, 0
+            elif (setbacks := setbacks + 1) == SETBACKS:
+                break
         return draft
 
     def _mistakes(self, draft: Draft) -> float:

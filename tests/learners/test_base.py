@@ -87,6 +87,16 @@ def test_a_bare_array_warns_only_after_a_fit_on_names():
     assert caught[0].filename == __file__
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_column_in_another_coding_warns():
+    model = fitted(X, [0, 0, 1, 1])
+    model.predict(X.assign(colour=["red", "red", "blue", "green"]))
+    model.predict(X.assign(colour=[None, "?", "NA", "Blue"]))
+    with pytest.warns(UserWarning, match="'colour' holds 'r', 'b', which training") as caught:
+        model.predict(X.assign(colour=list("rrbb")))
+    assert caught[0].filename == __file__
+
+
 def test_numpys_global_seed_governs_a_random_state_of_none():
     def fitted_after(seed):
         np.random.seed(seed)  # noqa: NPY002

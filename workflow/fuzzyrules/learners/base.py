@@ -23,7 +23,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from fuzzyrules.errors import InputError
 from fuzzyrules.model import Feature, Label, Rule, RuleBase
-from fuzzyrules.model.features import are_named, column_names, describe, encode, pick
+from fuzzyrules.model.features import (
+    are_named,
+    column_names,
+    describe,
+    encode,
+    pick,
+    warn_of_foreign_categories,
+)
 from fuzzyrules.model.inference import Decisions, decide, with_counts
 from fuzzyrules.model.terms import Floats
 
@@ -185,10 +192,13 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         With `used_only`, a column that no rule uses may be absent, and comes back as NaN.
         """
         check_is_fitted(self, "rule_base_")
-        features = self.rule_base_.features
-        wanted = list(self.rule_base_.used_features if used_only else range(len(features)))
+        features, used = self.rule_base_.features, self.rule_base_.used_features
+        wanted = list(used if used_only else range(len(features)))
         table = self._columns(X, wanted)
         encoded = encode(table, [features[j] for j in wanted])
+        for k, j in enumerate(wanted):
+            if features[j].is_categorical and j in used and np.isnan(encoded[:, k]).any():
+                warn_of_foreign_categories(table.iloc[:, k], encoded[:, k], features[j])
         if len(wanted) == len(features):
             return encoded
         padded = np.full((len(table), len(features)), np.nan, order="F")

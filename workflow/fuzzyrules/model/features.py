@@ -1,5 +1,6 @@
 """What a model knows of its input columns, and turning a user's table into numbers."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from fuzzyrules.data.cells import is_missing_number, readings, split_unit
+from fuzzyrules.data.cells import abridged, is_missing, is_missing_number, readings, split_unit
 from fuzzyrules.data.notation import PLAIN, Notation, notations_of
 from fuzzyrules.errors import InputError
 from fuzzyrules.model.terms import Floats, all_finite, require
@@ -86,6 +87,22 @@ def encode(table: pd.DataFrame, features: Sequence[Feature]) -> Floats:
         else:
             X[:, j] = np.clip(_known_numbers(column, feature), -LARGEST_VALUE, LARGEST_VALUE)
     return X
+
+
+def warn_of_foreign_categories(column: pd.Series, codes: Floats, feature: Feature) -> None:
+    """A column that is mostly unseen categories is coded in another way, such as M for male."""
+    unknown = column[np.isnan(codes)].dropna().astype(str).value_counts()
+    markers = feature.notation.markers
+    unseen = unknown.loc[
+        [cell for cell in unknown.index if not (is_missing(cell) or cell in markers)]
+    ]
+    if unseen.sum() > np.isfinite(codes).sum():
+        warnings.warn(
+            f"Column {feature.name!r} holds {abridged(unseen.index, 5)}, which training never saw "
+            f"and which count as missing. The model knows {abridged(feature.categories, 5)}.",
+            UserWarning,
+            stacklevel=5,
+        )
 
 
 def align(table: pd.DataFrame, features: Sequence[Feature]) -> pd.DataFrame:

@@ -37,7 +37,7 @@ wide: .venv/installed
 
 # Records the scores that ship with the package: all, or make record LEARNERS="furia compact"
 record: .venv/installed-dev
-	$(BIN)/python -m fuzzyrules.pipeline.record $(LEARNERS)
+	$(BIN)/python -m fuzzyrules.pipeline.record --cores $(CORES) $(LEARNERS)
 
 # Needs Debian's slurmctld, slurmd, slurm-client and munge.
 test-slurm: .venv/installed-dev

@@ -110,7 +110,8 @@ def test_other_splits_than_the_recorded_ones_are_refused(tmp_path, monkeypatch):
 
 def test_the_command_records_what_ships(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    record.record("majority", ["keel.zoo"], tmp_path / "results").save(tmp_path)
+    for name in ("logistic", "majority"):  # the second needs the lock that the first has held
+        record.record(name, ["keel.zoo"], tmp_path / "results").save(tmp_path)
     anew, shipped = (
         load_recorded(f["majority"]) for f in (recorded_files(tmp_path), recorded_files())
     )

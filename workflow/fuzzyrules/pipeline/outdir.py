@@ -43,8 +43,8 @@ def is_ours(outdir: Path) -> bool:
     return False
 
 
-def claim(outdir: Path) -> object:
-    """Lock the folder until the returned object or this process is gone, and tidy it."""
+def claim(outdir: Path) -> Callable[[], None]:
+    """Lock the folder until the returned function is called or this process ends, and tidy it."""
     from filelock import FileLock, Timeout  # jobs need not load it
 
     (outdir / "work").mkdir(parents=True, exist_ok=True)
@@ -60,7 +60,7 @@ def claim(outdir: Path) -> object:
         for half_written in outdir.glob(f"{pattern}.partial-*"):
             half_written.unlink(missing_ok=True)
     _upgrade(outdir)
-    return lock
+    return lock.release
 
 
 @contextmanager

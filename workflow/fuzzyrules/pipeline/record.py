@@ -66,7 +66,7 @@ def instruction_set() -> str:
     )
 
 
-def record(name: str, datasets: list[str], outdir: Path, cores: int = 1) -> RecordedLearner:
+def record(name: str, datasets: list[str], outdir: Path, cores: str = "1") -> RecordedLearner:
     """Run the workflow for one learner, and keep what is recorded of its fits."""
     settings = RECORDED_PROTOCOL | {
         "datasets": datasets,
@@ -111,7 +111,7 @@ def _recorded_set(series: Series) -> RecordedSet:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Record the learners' scores on the keel suite.")
     parser.add_argument("learners", nargs="*", metavar="LEARNER")
-    parser.add_argument("--cores", type=int, default=1)
+    parser.add_argument("--cores", default="all")
     parser.add_argument("--table", action="store_true", help="only print what is recorded")
     options = parser.parse_args()
     try:

@@ -95,7 +95,7 @@ class Schedule:
 
     def start(self, retries: int) -> None:
         """Lock the folder, and outdate the outputs of any other plan."""
-        self._lock = outdir.claim(self.plan.outdir)
+        self.unlock = outdir.claim(self.plan.outdir)
         write_text(self.work / "retries", str(retries))
         if not self._is_same_plan:
             # With the time, as Snakemake overlooks a newer input whose contents it has seen before.

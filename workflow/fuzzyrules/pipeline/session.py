@@ -61,6 +61,7 @@ class Session:
             print(messages.closing(self.plan, self._started), flush=True)
         else:
             print(messages.errors(self.plan.outdir, self._started), flush=True)
+        self.schedule.unlock()
 
     def _drop_default_rate_limit(self) -> None:
         """Its timers multiply with each finished job, until Snakemake itself fills a core.

@@ -118,6 +118,8 @@ def test_remarks_are_shown_and_a_missing_set_is_tried_again(tmp_path):
     assert re.search("^fruit: Left out column 'id'", output, re.MULTILINE)
     assert len([line for line in output.splitlines() if "cache" in line.lower()]) == 1
     assert list(Results.load(tmp_path / "results").datasets) == ["fruit"]
+    output = run(tmp_path, "results/tables/table2.md", FUZZYRULES_DATA="")
+    assert "It tries again to get cryotherapy" in output
 
     own.touch()
     due = jobs(run(tmp_path, "-n"))

@@ -23,6 +23,8 @@ def opening(plan: Plan, due: list[Series]) -> str:
         f"This run makes {about}{_count(len(due), 'fit')}: {of_grid:,} for the grid of "
         f"clustering methods and {len(due) - of_grid:,} for the comparison of learners."
     )
+    if lacking := [name for name, data in plan.datasets.items() if "missing" in data.facts()]:
+        line += f" It tries again to get {', '.join(lacking)}, which would add to them."
     return f"{line} {extent(plan)}" if len(due) < plan.count_fits() else line
 
 

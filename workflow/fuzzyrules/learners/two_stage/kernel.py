@@ -162,6 +162,7 @@ def add_errors(
     A thread reads the others' tallies without a lock. They only grow, so a stale one can delay
     the dropping of an individual, but never drop one that would have reached its mark.
     """
+    lanes.align_stack()
     n_blocks, n_rules, n_features, _ = log_distances.shape
     for turn, block in enumerate(range(thread, n_blocks, len(tallies))):
         if turn % _BLOCKS_A_LOOK == 0:

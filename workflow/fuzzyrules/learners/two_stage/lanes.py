@@ -151,6 +151,21 @@ def _store(_: Any, array: Any, index: Any, value: Any) -> Any:
     return types.none(array, types.intp, _LANES), generate
 
 
+@intrinsic
+def _align_stack(_: Any) -> Any:
+    """Make LLVM align the caller's stack frame for vectors, by keeping one there.
+
+    With few registers, vectors spill to the stack. One that straddles two pages halves the speed.
+    """
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> None:
+        slot = cgutils.alloca_once(builder, _FLOATS)
+        builder.asm(ir.FunctionType(ir.VoidType(), [slot.type]), "", "r", [slot], side_effect=True)
+
+    return types.none(), generate
+
+
+align_stack: Any = _align_stack
 # These index a contiguous float32 array as if it were flat, and do not check its bounds:
 # `number` counts in numbers, `load` and `store` in vectors.
 number: Any = _number

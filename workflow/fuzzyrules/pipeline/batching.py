@@ -12,7 +12,7 @@ from fuzzyrules.pipeline.store import Fit, Series
 if TYPE_CHECKING:  # a job need not load pydantic
     from fuzzyrules.pipeline.config import Entry
 
-JOB_SECONDS = 24  # a job takes about two to start
+JOB_SECONDS = 20  # a job takes about two to start
 OWN_FIT_SECONDS = 2  # for code that we know nothing of, which had better have too many jobs
 _LIMITS = {"fits_per_job", "mem_mb", "runtime", "threads"}
 
